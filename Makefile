@@ -1,0 +1,52 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# Each target is a command of tools/workbench. This file is no part of the series.
+
+define HELP
+Targets
+  all (default)  build QEMU and the kernel
+  run            boot the kernel, profile a container, print its samples
+  test           run the tests on both architectures
+  exec           run the static program or script PROG [with ARGS] in a guest
+  shell          an interactive guest
+  bench          run the benchmarks
+  kernel, qemu   build only that
+  tree           update the work trees and print their paths
+  refresh        write the work trees' edits back to the series [to PATCH]
+  clean          remove the builds; work trees, downloads and ccache stay
+
+Variables
+  ARCH=x86_64|arm64  the guest's architecture (x86_64; test covers both)
+  MACHINE=name       a CPU model of tools/workbench/machines.py
+  STOCK=1            the kernel without the series; same config, same QEMU
+  ICOUNT=1           one vCPU, one instruction per nanosecond, repeatable
+  SMP=n              vCPUs, 1 to 8 (2)
+  KSRC=dir           your kernel tree as the base; it is never modified
+  O=dir              where to build (under ~/.cache/perf-series)
+  TESTS='a b'        only these tests, benchmarks or lint checks
+endef
+
+TARGETS := all
+TARGETS += run test exec shell
+TARGETS += bench
+TARGETS += kernel qemu tree refresh clean
+
+# Users' text stays text: it goes through the environment, and make expands no $ in it.
+override ARGS := $(value ARGS)
+override PROG := $(value PROG)
+override KSRC := $(value KSRC)
+export ARGS PROG KSRC HELP
+
+PYTHON := $(firstword $(wildcard /usr/bin/python3) python3)
+
+.PHONY: $(TARGETS) help python
+.NOTPARALLEL:
+
+$(TARGETS): python
+	@PYTHONPATH=tools exec $(PYTHON) -B -m workbench $@
+
+python:
+	@$(SHELL) tools/workbench/need-python.sh $(PYTHON)
+
+help:
+	@printf '%s\n' "$$HELP"

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * PERF_SAMPLE_TGID: a task's ids as the task itself sees them.
+ *
+ * A task keeps running for a while after it is reaped, without a struct pid.
+ * So the ids are copied into the task whenever they change, and samples read
+ * the copy.
+ */
+#ifndef _LINUX_PERF_TGID_H
+#define _LINUX_PERF_TGID_H
+
+#include <linux/perf_event.h>
+#include <linux/pid.h>
+#include <linux/pid_namespace.h>
+#include <linux/sched/signal.h>
+
+#ifdef CONFIG_PERF_EVENTS
+
+/**
+ * perf_tgid_fork - record the ids of a new task
+ * @task: a task that has its pids, and has not run yet
+ *
+ * An idle task's pid is 0, and so is all of its entry.
+ */
+static inline void perf_tgid_fork(struct task_struct *task)
+{
+	struct pid *pid = task_pid(task);
+	struct upid *own = &pid->numbers[pid->level];
+
+	/* The threads of a group share one pid namespace, hence one level. */
+	task->perf_tgid.tgid = task_tgid(task)->numbers[pid->level].nr;
+	task->perf_tgid.tid = own->nr;
+	task->perf_tgid.pid_ns = own->nr ? own->ns->ns.inum : 0;
+}
+
+/**
+ * perf_tgid_exec - record that a thread has taken its leader's id in exec
+ * @task: the current task
+ *
+ * The old leader keeps its entry: it may still be on its way out, and it
+ * never ran under the id that it gets in exchange.
+ */
+static inline void perf_tgid_exec(struct task_struct *task)
+{
+	/* A sample from NMI sees the old id or the new one, never a mix. */
+	WRITE_ONCE(task->perf_tgid.tid, task->perf_tgid.tgid);
+}
+
+/**
+ * perf_tgid_sample - get the current task's ids for a sample
+ * @event: the event that samples
+ * @entry: set to the ids, or to 0 if the event's opener may not see the task
+ *
+ * Context: Any, including NMI. The initial namespace sees every task. Others
+ * need the struct pid to tell, and so get 0 for a task that has been reaped.
+ */
+static inline void perf_tgid_sample(struct perf_event *event, struct perf_tgid_entry *entry)
+{
+	/* An inherited event has the namespace of whoever forked. */
+	struct pid_namespace *ns = (event->parent ?: event)->ns;
+
+	if (ns == &init_pid_ns || task_pid_nr_ns(current, ns))
+		*entry = current->perf_tgid;
+	else
+		*entry = (struct perf_tgid_entry){};
+}
+
+#else /* !CONFIG_PERF_EVENTS */
+
+static inline void perf_tgid_exec(struct task_struct *task) { }
+
+#endif /* CONFIG_PERF_EVENTS */
+
+#endif /* _LINUX_PERF_TGID_H */

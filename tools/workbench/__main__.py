@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Usage: python3 -m workbench TARGET, with the make variables in the environment."""
+
+import errno
+import shutil
+import signal
+import sys
+from collections.abc import Callable
+
+from . import bench, kernel, qemu, refresh, session, testing, tree
+from .process import Failure, disk_full, say
+from .settings import Settings, from_environment
+
+
+def _kernel(settings: Settings) -> None:
+    print(kernel.build(settings).image)
+
+
+def _qemu(settings: Settings) -> None:
+    for arch in settings.arches:
+        print(qemu.build(settings.on(arch)))
+
+
+def _all(settings: Settings) -> None:
+    _qemu(settings)
+    _kernel(settings)
+
+
+def _tree(settings: Settings) -> None:
+    print(tree.linux(settings).path, tree.qemu(settings).path, sep="\n")
+
+
+def _clean(settings: Settings) -> None:
+    """Remove what was built. Work trees stay, since they may hold edits."""
+    for marker in settings.out.glob("*/*.synced"):
+        for path in marker.parent.iterdir():
+            if path.stem != marker.stem:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+TARGETS: dict[str, Callable[[Settings], int | None]] = {
+    "all": _all,
+    "bench": bench.run,
+    "clean": _clean,
+    "exec": session.execute,
+    "kernel": _kernel,
+    "qemu": _qemu,
+    "refresh": refresh.run,
+    "run": session.demo,
+    "shell": session.shell,
+    "test": testing.run,
+    "tree": _tree,
+}
+
+
+def main() -> int:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        if len(sys.argv) != 2 or sys.argv[1] not in TARGETS:
+            raise Failure(f"name one of: {' '.join(TARGETS)}")
+        return TARGETS[sys.argv[1]](from_environment()) or 0
+    except Failure as error:
+        say(f"error: {error}")
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        say(f"error: {disk_full(error.filename) if full else error}")
+    except KeyboardInterrupt:
+        say("interrupted; the same command resumes")
+        return 130
+    return 1
+
+
+sys.exit(main())

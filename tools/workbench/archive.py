@@ -1,0 +1,123 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Downloads from Debian's signed archive, through an apt state of our own."""
+
+import functools
+import re
+import shutil
+import time
+from pathlib import Path
+
+from . import host
+from .process import Failure, digest, locked, outdated, output, say, step, write_if_changed
+from .settings import CACHE
+
+KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
+STATE = CACHE / "apt"
+MAX_AGE_SECONDS = 24 * 3600
+
+
+@functools.cache
+def _mirror() -> str:
+    """The mirror that the host gets Debian's main archive from."""
+    if not shutil.which("apt-get") or not KEYRING.exists():
+        raise Failure(
+            "QEMU, busybox and (without KSRC) Linux come from Debian's archive, which takes "
+            "apt, dpkg-dev and debian-archive-keyring: install your distribution's packages "
+            "of these, or use a Debian container"
+        )
+    query = ["apt-get", "indextargets", "--format", "$(REPO_URI)", "Created-By: Packages"]
+    found = output([*query, "Origin: Debian", "Label: Debian"]).split()
+    if host.is_debian():
+        # Labels are only known after an `apt-get update`.
+        found += [
+            uri for uri in output([*query, "--no-release-info", "Component: main"]).split()
+            if re.search(r"/debian(/|\.list/?)$", uri)
+        ]
+    return found[0] if found else "http://deb.debian.org/debian"
+
+
+class Suite:
+    """The source packages of a suite or, given an architecture, its binary ones."""
+
+    def __init__(self, name: str, arch: str = "") -> None:
+        self.name = name
+        self.arch = arch
+        self.dir = STATE / f"{name}-{arch or 'source'}"
+
+    def _apt(self, program: str, *args: str) -> list[str]:
+        arch = self.arch or "amd64"
+        return [
+            program, "-q",
+            f"-oDir::Etc::SourceList={self.dir}/sources.list",
+            "-oDir::Etc::SourceParts=/dev/null",
+            "-oDir::Etc::Preferences=/dev/null", "-oDir::Etc::PreferencesParts=/dev/null",
+            f"-oDir::State::Lists={self.dir}/lists", "-oDir::State::Status=/dev/null",
+            f"-oDir::Cache={self.dir}", f"-oAPT::Architecture={arch}",
+            f"-oAPT::Architectures={arch}", "-oAcquire::Languages=none", "-oAcquire::Retries=3",
+            "-oAPT::Sandbox::User=root", *args,
+        ]
+
+    def _update(self) -> None:
+        stamp = self.dir / "updated"
+        if stamp.exists() and time.time() - stamp.stat().st_mtime < MAX_AGE_SECONDS:
+            return
+        kind = "deb" if self.arch else "deb-src"
+        line = f"{kind} [signed-by={KEYRING}] {_mirror()} {self.name} main\n"
+        write_if_changed(self.dir / "sources.list", line.encode())
+        (self.dir / "lists/partial").mkdir(parents=True, exist_ok=True)
+        try:
+            step(f"reading Debian's index {self.dir.name}",
+                 self._apt("apt-get", "update", "--error-on=any"), self.dir / "update.log")
+        except Failure:
+            if not stamp.exists():
+                raise
+            say("  the mirror is out of reach: using the index from last time")
+        stamp.touch()
+
+    def newest(self, package: str, line: str) -> str:
+        """The newest version of a source package in a release line such as 7.3."""
+        with locked(self.dir):
+            self._update()
+            listing = output(self._apt("apt-cache", "showsrc", "--only-source", package))
+        pattern = rf"^Version: ((?:\d+:)?{re.escape(line)}[.+-]\S*)$"
+        versions: list[str] = re.findall(pattern, listing, re.MULTILINE)
+        if not versions:
+            raise Failure(f"Debian's {self.name} no longer has {package} {line}")
+        return max(versions, key=lambda v: [int(n) for n in re.findall(r"\d+", v)])
+
+    def source(self, package: str, version: str) -> Path:
+        """The directory with a source package's files. apt resumes and checks them."""
+        into = CACHE / "downloads" / f"{package}-{upstream(version)}"
+        into.mkdir(parents=True, exist_ok=True)
+        with locked(self.dir):
+            step(f"downloading {package} {version}",
+                 self._apt("apt-get", "source", "--download-only", "--only-source",
+                           f"{package}={version}"), self.dir / "source.log", into)
+        return into
+
+    def unpacked(self, *packages: str) -> Path:
+        """A directory into which these binary packages are unpacked, once."""
+        into = CACHE / "sysroots" / f"{self.dir.name}-{packages[0]}-{digest(*packages)[:8]}"
+        with outdated(into.with_name(into.name + ".done"), "") as due:
+            if due:
+                shutil.rmtree(into, ignore_errors=True)
+                into.mkdir(parents=True)
+                with locked(self.dir):
+                    self._update()
+                    step(f"downloading {' '.join(packages)} for {self.arch}",
+                         self._apt("apt-get", "download", *packages),
+                         self.dir / "download.log", into)
+                for deb in list(into.glob("*.deb")):
+                    output(["dpkg-deb", "-x", deb, into])
+                    deb.unlink()
+        return into
+
+
+def upstream(version: str) -> str:
+    """7.3.8 for 7.3.8-1~bpo13+1."""
+    return re.split(r"[+-]", version.rpartition(":")[2])[0]
+
+
+def sysroot(debian_arch: str, *packages: str) -> Path:
+    """Binary packages for a guest, of the release that the host's compilers belong to."""
+    return Suite(host.release(), debian_arch).unpacked(*packages)

@@ -1,0 +1,94 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Building the guest kernel, its modules and its UAPI headers."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import tree
+from .process import Failure, digest, outdated, output, step, write_if_changed
+from .settings import JOBS, WORKBENCH, Settings, ccache_env
+
+CONFIGS = WORKBENCH / "config"
+# Fixed, so that ccache hits and a rebuild gives the same kernel.
+BUILD_ENV = {
+    "KBUILD_BUILD_TIMESTAMP": "@0", "KBUILD_BUILD_USER": "perf",
+    "KBUILD_BUILD_HOST": "workbench", "KBUILD_BUILD_VERSION": "1",
+}
+
+
+@dataclass(frozen=True)
+class Kernel:
+    image: Path
+    # In the order in which they load.
+    modules: list[Path]
+
+
+def build_dir(settings: Settings) -> Path:
+    return settings.kernel_dir / "-".join(filter(None, (settings.arch.name, settings.flavour)))
+
+
+def make(settings: Settings, what: str, *args: str, out: Path | None = None) -> str:
+    """Run Kbuild and return what it printed. Later args override ours."""
+    out = out or build_dir(settings)
+    cross = settings.arch.cross
+    return step(
+        what,
+        ["make", JOBS, "-C", tree.linux(settings).path, f"O={out}", f"ARCH={settings.arch.name}",
+         f"CROSS_COMPILE={cross}", f"CC=ccache {cross}gcc", "HOSTCC=ccache gcc",
+         "LOCALVERSION=", *args],
+        out / "build.log", env=BUILD_ENV | ccache_env(settings.kernel_dir),
+    )
+
+
+def wanted_config(settings: Settings) -> list[str]:
+    """The lines of the fragments. One may end in '# 7.3', to be for that base alone."""
+    arch = settings.arch.name
+    names = ["common", arch, *([settings.flavour] if settings.flavour else [])]
+    if not settings.stock:
+        names += ["series", f"series-{arch}"]
+    lines = []
+    for name in names:
+        for line in (CONFIGS / f"{name}.config").read_text().splitlines():
+            setting, _, only = line.partition(" # ")
+            if line.startswith("CONFIG_") and only in ("", settings.base, arch):
+                lines.append(setting)
+    return lines
+
+
+def configure(settings: Settings) -> None:
+    out = build_dir(settings)
+    wanted = wanted_config(settings)
+    inputs = digest(*wanted, tree.linux(settings).fingerprint("*Kconfig*"))
+    with outdated(out / "configured", inputs) as due:
+        if due:
+            write_if_changed(out / "wanted.config", "\n".join([*wanted, ""]).encode())
+            make(settings, f"configuring Linux for {out.name}",
+                 f"KCONFIG_ALLCONFIG={out}/wanted.config", "allnoconfig")
+            actual = (out / ".config").read_text().splitlines()
+            if lost := [line for line in wanted if line not in actual]:
+                raise Failure(f"this kernel's Kconfig does not accept {' '.join(lost)}")
+
+
+def build(settings: Settings) -> Kernel:
+    out = build_dir(settings)
+    configure(settings)
+    inputs = digest(
+        out / ".config", output([f"{settings.arch.cross}gcc", "--version"]),
+        tree.linux(settings).fingerprint(":!Documentation", ":!tools/perf", ":!tools/testing"),
+    )
+    with outdated(out / "built", inputs) as due:
+        if due:
+            make(settings, f"building {'stock ' if settings.stock else ''}Linux for {out.name}",
+                 Path(settings.arch.image).name, "modules")
+    order = (out / "modules.order").read_text().split()
+    return Kernel(out / settings.arch.image, [(out / name).with_suffix(".ko") for name in order])
+
+
+def headers(settings: Settings) -> Path:
+    """The include directory of the tree's UAPI headers."""
+    out = settings.kernel_dir / f"headers-{settings.arch.name}"
+    with outdated(out / "built", tree.linux(settings).fingerprint("*/uapi/*")) as due:
+        if due:
+            make(settings, f"exporting the UAPI headers for {settings.arch.name}", "headers",
+                 out=out)
+    return out / "usr/include"

@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The architectures, and the emulated machines that each one has."""
+
+import platform
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Arch:
+    name: str
+    gnu: str
+    debian: str
+    image: str
+    console: str
+    channel: str
+    board: tuple[str, ...]
+    cmdline: str
+
+    @property
+    def cross(self) -> str:
+        return "" if platform.machine() == self.gnu else f"{self.gnu}-linux-gnu-"
+
+
+@dataclass(frozen=True)
+class Machine:
+    name: str
+    arch: str
+    cpu: str
+    cmdline: str = ""
+
+
+ARCHES = {
+    "x86_64": Arch(
+        name="x86_64", gnu="x86_64", debian="amd64", image="arch/x86/boot/bzImage",
+        console="ttyS0", channel="ttyS1", board=("-M", "q35"),
+        # Without tsc=reliable, cpu-clock samples at the tick's rate just after boot.
+        # The NMI watchdog would hold a counter; its test turns it on.
+        cmdline="tsc=reliable no_timer_check nmi_watchdog=0",
+    ),
+    "arm64": Arch(
+        name="arm64", gnu="aarch64", debian="arm64", image="arch/arm64/boot/Image",
+        console="ttyAMA0", channel="ttyAMA1", board=("-M", "virt,gic-version=3"),
+        cmdline="irqchip.gicv3_pseudo_nmi=1",
+    ),
+}
+
+# An architecture's first machine is its default.
+_MACHINES = [
+    # x86-64
+    Machine("skylake", "x86_64", "Skylake-Client,check=off"),
+
+    # arm64
+    Machine("max", "arm64", "max,pauth-impdef=on"),
+]
+MACHINES = {machine.name: machine for machine in _MACHINES}
+
+
+def default_machine(arch: str) -> Machine:
+    return next(machine for machine in _MACHINES if machine.arch == arch)

@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Building static programs for the guest."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from . import host, kernel, tree
+from .process import digest, locked, outdated, output, step
+from .settings import JOBS, ROOT, WORKBENCH, Settings, ccache_env
+
+SELFTESTS = "tools/testing/selftests/perf_events"
+GUEST = WORKBENCH / "guest"
+
+
+def for_arch(settings: Settings, sources: list[Path]) -> list[Path]:
+    """Leave out x86_* on arm64, and arm64_* on x86-64."""
+    other = "arm64_" if settings.arch.name == "x86_64" else "x86_"
+    return sorted(source for source in sources if not source.name.startswith(other))
+
+
+def build(settings: Settings, source: Path, *flags: str) -> Path:
+    """Compile one C file. It sees the series' UAPI and the selftests' headers."""
+    patched = replace(settings, stock=False)
+    include = kernel.headers(patched)
+    program = patched.kernel_dir / f"programs-{settings.arch.name}" / source.stem
+    headers = [
+        *sorted(source.parent.glob("*.h")), *sorted((ROOT / SELFTESTS).glob("*.h")),
+        include / "linux/perf_event.h",
+    ]
+    with outdated(program.with_suffix(".built"), digest(source, *headers, *flags)) as due:
+        if due:
+            output([
+                f"{settings.arch.cross}gcc", "-static", "-pthread", "-O2", "-Wall", "-Werror",
+                "-D_GNU_SOURCE=", "-isystem", include,
+                "-I", tree.linux(patched).path / SELFTESTS, "-o", program, source, *flags, "-lm",
+            ])
+    return program
+
+
+def selftests(settings: Settings, names: list[str], compat: bool = False) -> list[Path]:
+    """Build kselftests with their own Makefile; always the series', also for STOCK=1."""
+    patched = replace(settings, stock=False)
+    arch, cross = settings.arch.name, settings.arch.cross
+    if compat:
+        host.require("gcc-i686-linux-gnu", "libc6-dev-i386-cross")
+        arch, cross = "i386", "i686-linux-gnu-"
+    include = kernel.headers(patched)
+    out = patched.kernel_dir / f"selftests-{arch}"
+    programs = [out / name for name in names]
+    if programs:
+        with locked(out):
+            step(f"building the kselftests for {arch}",
+                 ["make", JOBS, "-C", tree.linux(patched).path / SELFTESTS, f"OUTPUT={out}",
+                  f"ARCH={arch}", f"CC={cross}gcc", "USERLDFLAGS=-static",
+                  f"KHDR_INCLUDES=-isystem {include}", *programs],
+                 out / "build.log", env=ccache_env(patched.kernel_dir))
+    return programs

@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Building QEMU with our PMU models, and the firmware that its x86 machine boots with."""
+
+from pathlib import Path
+
+from . import tree
+from .archive import Suite
+from .process import digest, outdated, step, write_if_changed
+from .settings import JOBS, Settings, ccache_env
+
+DEVICES = {"x86_64": "CONFIG_Q35=y\nCONFIG_ISA_DEBUG=y\n", "aarch64": "CONFIG_ARM_VIRT=y\n"}
+OPTIONS = (
+    "--python=/usr/bin/python3", "--cc=ccache gcc",
+    "--target-list=x86_64-softmmu,aarch64-softmmu",
+    "--without-default-features", "--without-default-devices",
+    # Relative to src/configs/devices/TARGET/, so that the lists stay out of the work tree.
+    *(f"--with-devices-{target}=../../../../{target}" for target in DEVICES),
+    "--disable-download", "--enable-tcg", "--enable-fdt=system", "--disable-install-blobs",
+    "--disable-debug-info", "--disable-werror", "--disable-docs", "--disable-tools",
+    "--enable-trace-backends=log",
+)
+
+
+def ninja(work: tree.Tree, what: str, *targets: str) -> Path:
+    """Build targets of a QEMU tree, and return the build directory."""
+    top = work.path.parent
+    out = top / "build"
+    # Debian 12's own meson is too old for QEMU 10.
+    meson = Suite("trixie", "amd64").unpacked("meson") / "usr/lib/python3/dist-packages"
+    env = ccache_env(top) | {"PYTHONPATH": str(meson)}
+    with outdated(top / "configured", digest(*OPTIONS, *DEVICES.values())) as due:
+        if due:
+            for target, devices in DEVICES.items():
+                write_if_changed(top / f"{target}.mak", devices.encode())
+            out.mkdir(exist_ok=True)
+            step("configuring QEMU", ["../src/configure", *OPTIONS], top / "configure.log",
+                 out, env)
+    step(what, ["ninja", JOBS, *targets], top / "build.log", out, env)
+    return out
+
+
+def build(settings: Settings, stock: bool = False) -> Path:
+    """The emulator for settings' architecture; with stock, one without our series."""
+    work = tree.qemu(settings, stock)
+    name = f"qemu-system-{settings.arch.gnu}"
+    with outdated(work.path.parent / f"built-{name}", work.fingerprint()) as due:
+        if due:
+            ninja(work, f"building {'stock ' if stock else ''}{name}", name)
+    return work.path.parent / "build" / name
+
+
+def firmware(settings: Settings) -> Path:
+    """SeaBIOS, and the option ROMs that configure skips but -kernel needs."""
+    work = tree.qemu(settings)
+    out = work.path.parent / "firmware"
+    with outdated(out / "built", work.source.commit) as due:
+        if due:
+            (out / "config.mak").write_text(
+                f"TOPSRC_DIR={work.path}\nCC=gcc\nCCAS=gcc\nLD=ld\nOBJCOPY=objcopy\n"
+                "PYTHON=python3\n"
+            )
+            step("building QEMU's option ROMs",
+                 ["make", "-f", work.path / "pc-bios/optionrom/Makefile"], out / "build.log", out)
+            bios = Suite("trixie", "amd64").unpacked("seabios") / "usr/share/seabios/bios-256k.bin"
+            write_if_changed(out / bios.name, bios.read_bytes())
+    return out

@@ -1,0 +1,99 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Pristine sources, each as one commit in a git store that all work trees share."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import git, host
+from .archive import Suite, upstream
+from .process import Failure, digest, locked, outdated, say, step
+from .settings import CACHE, Settings, kernel_version
+
+STORE = CACHE / "sources.git"
+LINUX_SUITES = {"7.3": "trixie-backports", "6.12": "trixie"}
+QEMU_SUITE, QEMU_LINE = "trixie", "10.0"
+
+
+@dataclass(frozen=True)
+class Source:
+    title: str
+    commit: str
+
+
+def _store() -> None:
+    with outdated(CACHE / "sources.done", "") as due:
+        if due or not STORE.exists():
+            git.git(CACHE, "init", "--bare", STORE)
+
+
+def _import(directory: Path, index: Path, title: str, *add_flags: str) -> str:
+    """Commit a directory to the store, writing nothing to the directory."""
+    env = {
+        "GIT_DIR": str(STORE), "GIT_WORK_TREE": str(directory), "GIT_INDEX_FILE": str(index),
+        "GIT_AUTHOR_DATE": "@0 +0000", "GIT_COMMITTER_DATE": "@0 +0000",
+    }
+    Path(f"{index}.lock").unlink(missing_ok=True)
+    # These two settings stream the files into one pack, several times faster.
+    step(f"reading {title}",
+         ["git", "-c", "core.bigFileThreshold=1", "-c", "core.compression=0",
+          "add", "--all", *add_flags], CACHE / "import.log", directory, {**git.ENV, **env})
+    tree = git.git(directory, "write-tree", env=env)
+    return git.git(directory, "commit-tree", "-m", title, tree, env=env)
+
+
+def _from_debian(
+    title: str, suite: Suite, package: str, version: str, unpack: Callable[[Path, Path], None]
+) -> Source:
+    name = f"refs/tags/{package}-{upstream(version)}"
+    _store()
+    with locked(STORE):
+        if not git.ref(STORE, name):
+            work, index = CACHE / "unpacked", CACHE / "unpacked.index"
+            shutil.rmtree(work, ignore_errors=True)
+            index.unlink(missing_ok=True)
+            unpack(suite.source(package, version), work)
+            git.git(STORE, "update-ref", name, _import(work, index, title, "--force"))
+            shutil.rmtree(work)
+            index.unlink()
+        return Source(title, git.ref(STORE, name))
+
+
+def _unpack_linux(downloads: Path, into: Path) -> None:
+    """The .orig tarball has none of Debian's patches."""
+    into.mkdir()
+    step("unpacking Linux",
+         ["tar", "--strip-components=1", "-xf", next(downloads.glob("*.orig.tar.xz"))],
+         CACHE / "unpack.log", into)
+
+
+def _unpack_qemu(downloads: Path, into: Path) -> None:
+    """Debian's patches stay: they remove the need for pycotap and edk2."""
+    dsc = max(downloads.glob("*.dsc"), key=lambda path: path.stat().st_mtime)
+    step("unpacking QEMU", ["dpkg-source", "--no-copy", "-x", dsc, into],
+         CACHE / "unpack.log", CACHE)
+    shutil.rmtree(into / ".pc")
+
+
+def linux(settings: Settings) -> Source:
+    if settings.ksrc:
+        title = f"Linux {kernel_version(settings.ksrc)}"
+        _store()
+        with locked(STORE):
+            index = STORE / f"index-{digest(str(settings.ksrc))[:12]}"
+            source = Source(title, _import(settings.ksrc, index, title))
+        say(f"{title}, from {settings.ksrc}")
+        return source
+    if not host.is_debian():
+        raise Failure(f"this is not Debian: name a Linux {settings.base} tree with KSRC=dir")
+    suite = Suite(LINUX_SUITES[settings.base])
+    version = suite.newest("linux", settings.base)
+    say(f"Linux {upstream(version)}, from Debian's {suite.name}")
+    return _from_debian(f"Linux {upstream(version)}", suite, "linux", version, _unpack_linux)
+
+
+def qemu() -> Source:
+    suite = Suite(QEMU_SUITE)
+    version = suite.newest("qemu", QEMU_LINE)
+    return _from_debian(f"QEMU {upstream(version)}", suite, "qemu", version, _unpack_qemu)

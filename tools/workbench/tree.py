@@ -1,0 +1,134 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Scratch git work trees: a pristine source with one commit per patch."""
+
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import git, host, sources, stack
+from .patches import Patch, Series
+from .process import Failure, digest, outdated, say
+from .settings import BASES, ROOT, Settings
+
+# What the series last made of the tree. All that differs from it is the user's edit.
+SYNCED = "refs/workbench/synced"
+NEXT = "refs/workbench/next"
+
+
+@dataclass(frozen=True)
+class Tree:
+    path: Path
+    source: sources.Source
+    series: Series
+    patches: list[Patch]
+    fuzz: bool
+
+    def git(self, *args: str | Path) -> str:
+        return git.git(self.path, *args)
+
+    def fingerprint(self, *pathspecs: str) -> str:
+        """Changes whenever one of these paths does, by the series or by an edit."""
+        diff = git.raw(self.path, "diff", "--binary", self.source.commit, "--", *pathspecs)
+        return digest(self.source.commit, diff)
+
+    def edited(self) -> list[str]:
+        return self.git("diff", "--name-only", "--no-renames", SYNCED).splitlines()
+
+    def layers(self) -> list[stack.Layer]:
+        return stack.build(self.series, self.patches, self.source, self.fuzz)
+
+
+def _create(tree: Tree) -> None:
+    say(f"  checking out {tree.source.title} in {tree.path}")
+    shutil.rmtree(tree.path, ignore_errors=True)
+    tree.path.mkdir(parents=True)
+    tree.git("init", "--initial-branch=series")
+    (tree.path / ".git/objects/info/alternates").write_text(f"{sources.STORE}/objects\n")
+    tree.git("reset", "--hard", tree.source.commit)
+    tree.git("update-ref", SYNCED, tree.source.commit)
+
+
+def _merged_edit(tree: Tree, path: str) -> bytes | None:
+    """An edited file as it should be on top of the new series; None if it is to stay as it is."""
+    old, new = (stack.file_at(tree.path, ref, path) for ref in (SYNCED, NEXT))
+    if old == new:
+        return None
+    target = tree.path / path
+    edited = stack.File(target.read_bytes()) if target.exists() else None
+    if (edited and edited.data) == (new and new.data):
+        return None
+    if old and new and edited:
+        with tempfile.TemporaryDirectory() as work:
+            (Path(work) / "old").write_bytes(old.data)
+            (Path(work) / "new").write_bytes(new.data)
+            done = subprocess.run(["git", "merge-file", "-p", target, "old", "new"],
+                                  cwd=work, capture_output=True, check=False)
+        if done.returncode == 0:
+            return done.stdout
+    raise Failure(
+        f"{target} has an edit that clashes with a change in the series. Save it "
+        f"elsewhere, undo it with `git -C {tree.path} checkout {SYNCED} -- {path}`, and redo it"
+    )
+
+
+def _move(tree: Tree) -> None:
+    """Bring the tree to NEXT, keeping edits, and the times of files that stay the same."""
+    edits = {path: _merged_edit(tree, path) for path in tree.edited()}
+    changes = tree.git("diff", "--name-status", "--no-renames", SYNCED, NEXT).splitlines()
+    todo = [(line[0], line[2:]) for line in changes if line[2:] not in edits]
+    tree.git("reset", "--quiet", "--no-refresh", NEXT)
+    git.raw(tree.path, "checkout-index", "--force", "--index", "--stdin",
+            stdin="".join(f"{path}\n" for how, path in todo if how != "D").encode())
+    for how, path in todo:
+        if how == "D":
+            (tree.path / path).unlink()
+    for path, data in edits.items():
+        if data is not None:
+            (tree.path / path).write_bytes(data)
+    tree.git("update-ref", SYNCED, NEXT)
+
+
+def sync(tree: Tree) -> Tree:
+    files = [tree.series.overlay / path for p in tree.patches for path in p.values("File")]
+    inputs = digest(
+        tree.source.commit, repr(tree.patches), str(tree.fuzz), ROOT / "Kconfig",
+        ROOT / "MAINTAINERS", *(f"{digest(f)} {f.stat().st_mode}" for f in files if f.is_file()),
+    )
+    stamp = tree.path.with_suffix(".synced")
+    if not tree.path.exists():
+        stamp.unlink(missing_ok=True)
+    with outdated(stamp, inputs) as due:
+        if due:
+            layers = tree.layers()
+            (tree.path / ".git/index.lock").unlink(missing_ok=True)
+            if not (tree.path / ".git/HEAD").exists() or not git.ref(tree.path, SYNCED):
+                _create(tree)
+            stack.commit(tree.path, tree.source.commit, layers, NEXT)
+            _move(tree)
+    return tree
+
+
+_synced: dict[Path, Tree] = {}
+
+
+def _open(settings: Settings, path: Path, series: Series, stock: bool) -> Tree:
+    if path not in _synced:
+        host.require(*host.BUILD)
+        source = sources.qemu() if series.name == "qemu" else sources.linux(settings)
+        fuzz = settings.variables.get("FUZZ") == "1"
+        _synced[path] = sync(Tree(path, source, series, [] if stock else series.load(), fuzz))
+    return _synced[path]
+
+
+def linux(settings: Settings) -> Tree:
+    """The kernel work tree, up to date; without the series under STOCK=1."""
+    variant = "" if settings.base == BASES[0] else settings.base
+    series = Series("linux", ROOT, settings.base, variant)
+    return _open(settings, settings.kernel_dir / "linux", series, settings.stock)
+
+
+def qemu(settings: Settings, stock: bool = False) -> Tree:
+    path = settings.out / ("qemu-stock" if stock else "qemu") / "src"
+    return _open(settings, path, Series("qemu", ROOT / "tools/qemu"), stock)
