@@ -134,7 +134,10 @@ def from_environment() -> Settings:
     for name in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "PYTHONPATH",
                  "CROSS_COMPILE", "KBUILD_OUTPUT", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
         os.environ.pop(name, None)
-    os.environ["LC_ALL"] = "C.UTF-8"
+    # Messages get parsed, and ccache keeps one copy per locale.
+    for name in [name for name in os.environ if name.startswith(("LC_", "LANG"))]:
+        del os.environ[name]
+    os.environ["LANG"] = "C.UTF-8"
     ksrc = Path(given["KSRC"]).expanduser().resolve() if "KSRC" in given else None
     return Settings(
         machine=_machine(given),
