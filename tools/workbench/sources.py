@@ -20,6 +20,7 @@ QEMU_SUITE, QEMU_LINE = "trixie", "10.0"
 class Source:
     title: str
     commit: str
+    repo: Path = STORE
 
 
 def _store() -> None:

@@ -13,7 +13,7 @@ from . import git
 from .patches import Hunk, Patch, Series, format_hunks
 from .process import Failure, say
 from .settings import ROOT
-from .sources import STORE, Source
+from .sources import Source
 
 KCONFIG = "kernel/events/Kconfig"
 MAINTAINERS = "MAINTAINERS"
@@ -100,7 +100,7 @@ def build(series: Series, patches: list[Patch], source: Source, fuzz: bool) -> l
 
         def fetch(path: str) -> Path:
             target = work / path
-            if not target.exists() and (file := file_at(STORE, source.commit, path)):
+            if not target.exists() and (file := file_at(source.repo, source.commit, path)):
                 target.parent.mkdir(parents=True, exist_ok=True)
                 target.write_bytes(file.data)
                 target.chmod(0o755 if file.executable else 0o644)

@@ -122,11 +122,13 @@ def _open(settings: Settings, path: Path, series: Series, stock: bool) -> Tree:
     return _synced[path]
 
 
+def linux_series(settings: Settings) -> Series:
+    return Series("linux", ROOT, settings.base, "" if settings.base == BASES[0] else settings.base)
+
+
 def linux(settings: Settings) -> Tree:
     """The kernel work tree, up to date; without the series under STOCK=1."""
-    variant = "" if settings.base == BASES[0] else settings.base
-    series = Series("linux", ROOT, settings.base, variant)
-    return _open(settings, settings.kernel_dir / "linux", series, settings.stock)
+    return _open(settings, settings.kernel_dir / "linux", linux_series(settings), settings.stock)
 
 
 def qemu(settings: Settings, stock: bool = False) -> Tree:

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Workloads that say who they are. A task writes down its own ids under a
+ * number, and faults on the page with that number. The address in a page fault
+ * sample then leads to the ids that the sample must have.
+ */
+#ifndef PERF_TEST_TASK_H
+#define PERF_TEST_TASK_H
+
+#include <pthread.h>
+#include <sys/stat.h>
+
+#include "perf_test.h"
+
+#define NR_MARKS	256
+
+struct mark {
+	__u32 tgid, tid;
+	__u64 pid_ns;
+};
+
+/* Shared with, and at the same addresses in, all children. */
+static struct mark *marks;
+static char *mark_pages;
+
+static inline bool marks_init(void)
+{
+	marks = mmap(NULL, NR_MARKS * sizeof(*marks), PROT_READ | PROT_WRITE,
+		     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	mark_pages = mmap(NULL, NR_MARKS * getpagesize(), PROT_READ | PROT_WRITE,
+			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	return marks != MAP_FAILED && mark_pages != MAP_FAILED;
+}
+
+static inline struct mark own_ids(void)
+{
+	struct stat ns = {};
+
+	stat("/proc/thread-self/ns/pid", &ns);
+	return (struct mark){ getpid(), syscall(__NR_gettid), ns.st_ino };
+}
+
+static inline void mark(int n)
+{
+	char *page = mark_pages + n * getpagesize();
+
+	marks[n] = own_ids();
+	madvise(page, getpagesize(), MADV_DONTNEED);
+	__atomic_store_n(page, 1, __ATOMIC_SEQ_CST);
+}
+
+static inline void *mark_thread(void *n)
+{
+	mark((long)n);
+	return NULL;
+}
+
+static inline int mark_in_thread(long n)
+{
+	pthread_t thread;
+
+	return pthread_create(&thread, NULL, mark_thread, (void *)n) ?: pthread_join(thread, NULL);
+}
+
+/* The number of the mark that a sample is of, or -1. */
+static inline int mark_of(const struct sample *s)
+{
+	__u64 n = (s->addr - (unsigned long)mark_pages) / getpagesize();
+
+	return n < NR_MARKS ? n : -1;
+}
+
+static inline bool has_ids(const struct sample *s, struct mark ids)
+{
+	return s->own.tgid == ids.tgid && s->own.tid == ids.tid && s->own.pid_ns == ids.pid_ns;
+}
+
+/* One sample for each page fault in user mode. */
+static inline struct perf_event_attr fault_attr(__u64 fields)
+{
+	return (struct perf_event_attr){
+		.type		= PERF_TYPE_SOFTWARE,
+		.config		= PERF_COUNT_SW_PAGE_FAULTS,
+		.sample_period	= 1,
+		.sample_type	= PERF_SAMPLE_ADDR | fields,
+		.exclude_kernel	= 1,
+		.exclude_hv	= 1,
+	};
+}
+
+/*
+ * Run fn(arg) as the first process of a new pid namespace, with more new
+ * namespaces as flags says, and return its exit status.
+ */
+static inline int in_container(int flags, int (*fn)(long), long arg)
+{
+	pid_t pid = fork();
+
+	if (pid)
+		return wait_exit(pid);
+	if (unshare(CLONE_NEWPID | flags))
+		_exit(126);
+	pid = fork();
+	_exit(pid ? wait_exit(pid) : fn(arg));
+}
+
+#endif /* PERF_TEST_TASK_H */
