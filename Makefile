@@ -10,6 +10,9 @@ Targets
   exec           run the static program or script PROG [with ARGS] in a guest
   shell          an interactive guest
   bench          run the benchmarks
+  lint           checkpatch, sparse, W=1, shellcheck, ruff and mypy on our code
+  series         write both series as mail, with cover letters
+  apply          commit the kernel series to a new branch of the git tree KSRC
   kernel, qemu   build only that
   tree           update the work trees and print their paths
   refresh        write the work trees' edits back to the series [to PATCH]
@@ -29,6 +32,7 @@ endef
 TARGETS := all
 TARGETS += run test exec shell
 TARGETS += bench
+TARGETS += lint series apply
 TARGETS += kernel qemu tree refresh clean
 
 # Users' text stays text: it goes through the environment, and make expands no $ in it.

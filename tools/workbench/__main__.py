@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Callable
 
-from . import bench, kernel, qemu, refresh, session, testing, tree
+from . import bench, export, kernel, lint, qemu, refresh, session, testing, tree
 from .process import Failure, disk_full, say
 from .settings import Settings, from_environment
 
@@ -40,13 +40,16 @@ def _clean(settings: Settings) -> None:
 
 TARGETS: dict[str, Callable[[Settings], int | None]] = {
     "all": _all,
+    "apply": export.apply,
     "bench": bench.run,
     "clean": _clean,
     "exec": session.execute,
     "kernel": _kernel,
+    "lint": lint.run,
     "qemu": _qemu,
     "refresh": refresh.run,
     "run": session.demo,
+    "series": export.series,
     "shell": session.shell,
     "test": testing.run,
     "tree": _tree,

@@ -29,7 +29,7 @@ def our_lines(work: tree.Tree) -> dict[str, set[int]]:
 def about_ours(work: tree.Tree, log: str) -> str:
     """The diagnostics in a build log that are about our lines."""
     ours = our_lines(work)
-    found = re.finditer(r"^(?:Warning: )?(?:\S*?/linux/)?([\w/.-]+):(\d+)[: ].*$", log, re.MULTILINE)
+    found = re.finditer(r"(?m)^(?:Warning: )?(?:\S*?/linux/)?([\w/.-]+):(\d+)[: ].*$", log)
     return "".join(dict.fromkeys(
         f"{match[0]}\n" for match in found
         if int(match[2]) in ours.get(match[1], ())

@@ -64,9 +64,9 @@ def series(settings: Settings) -> None:
 
 def apply(settings: Settings) -> None:
     """Commit the series to a new branch of the user's tree, or leave that as it was."""
-    repo, branch = settings.ksrc, "perf-samples"
-    if not repo:
+    if not settings.ksrc:
         raise Failure("name your kernel's git tree: make apply KSRC=dir")
+    repo, branch = settings.ksrc, "perf-samples"
 
     def must(why: str, *args: str | Path) -> str:
         done = user_git(repo, *args)

@@ -65,7 +65,9 @@ def require(*packages: str) -> None:
     install = ["apt-get", "install", "-y", "--no-install-recommends", *missing]
     sudo = _as_root()
     if sudo is None:
-        raise Failure(f"packages are missing; as root, run:\n  apt-get update && {' '.join(install)}")
+        raise Failure(
+            f"packages are missing; as root, run:\n  apt-get update && {' '.join(install)}"
+        )
     log = CACHE / "apt-install.log"
     root: list[str | Path] = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive"]
     step("updating the package lists", [*root, "apt-get", "update"], log)

@@ -2,9 +2,8 @@
 """What `make test` runs, and where: the tables in plan/*.toml."""
 
 import re
-from dataclasses import dataclass, field
-
 import tomllib
+from dataclasses import dataclass, field
 
 from .machines import MACHINES
 from .process import Failure

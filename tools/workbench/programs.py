@@ -9,6 +9,7 @@ from .process import digest, locked, outdated, output, step
 from .settings import JOBS, ROOT, WORKBENCH, Settings, ccache_env
 
 SELFTESTS = "tools/testing/selftests/perf_events"
+CONSUMER = "Documentation/userspace-api/perf_samples/consumer.c"
 GUEST = WORKBENCH / "guest"
 
 
@@ -55,3 +56,8 @@ def selftests(settings: Settings, names: list[str], compat: bool = False) -> lis
                   f"KHDR_INCLUDES=-isystem {include}", *programs],
                  out / "build.log", env=ccache_env(patched.kernel_dir))
     return programs
+
+
+def consumer(settings: Settings) -> dict[str, Path]:
+    """The manual's example, as a file for the guest."""
+    return {"/bin/consumer": build(settings, ROOT / CONSUMER)}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Verdict = Literal["pass", "fail", "skip"]
+RESULT = re.compile(r"(not )?ok \d+ ?(?:- )?(.*?)(?: ?# *(?i:(SKIP|XFAIL|TODO))\b ?(.*))?")
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Case:
 
 
 def _case(line: str, prefix: str = "") -> Case | None:
-    match = re.fullmatch(r"(not )?ok \d+ ?(?:- )?(.*?)(?: ?# *(?i:(SKIP|XFAIL|TODO))\b ?(.*))?", line)
+    match = RESULT.fullmatch(line)
     if not match:
         return None
     verdict: Verdict = "fail" if match[1] else "skip" if match[3] else "pass"
