@@ -18,19 +18,22 @@
 
 /**
  * perf_tgid_fork - record the ids of a new task
- * @task: a task that has its pids, and has not run yet
- *
- * An idle task's pid is 0, and so is all of its entry.
+ * @task: a task that has not run yet
  */
 static inline void perf_tgid_fork(struct task_struct *task)
 {
 	struct pid *pid = task_pid(task);
-	struct upid *own = &pid->numbers[pid->level];
+
+	/* An idle task is forked without pids. */
+	if (unlikely(!task->pid)) {
+		task->perf_tgid = (struct perf_tgid_entry){};
+		return;
+	}
 
 	/* The threads of a group share one pid namespace, hence one level. */
 	task->perf_tgid.tgid = task_tgid(task)->numbers[pid->level].nr;
-	task->perf_tgid.tid = own->nr;
-	task->perf_tgid.pid_ns = own->nr ? own->ns->ns.inum : 0;
+	task->perf_tgid.tid = pid->numbers[pid->level].nr;
+	task->perf_tgid.pid_ns = ns_of_pid(pid)->ns.inum;
 }
 
 /**
