@@ -35,6 +35,10 @@ def ninja(work: tree.Tree, what: str, *targets: str) -> Path:
             out.mkdir(exist_ok=True)
             step("configuring QEMU", ["../src/configure", *OPTIONS], top / "configure.log",
                  out, env)
+    # In a git tree configure makes -Werror the default, and meson goes back to that when a
+    # meson.build changes. Every object would then be rebuilt.
+    defaults = out / "config-meson.cross"
+    write_if_changed(defaults, defaults.read_bytes().replace(b"werror = true", b"werror = false"))
     step(what, ["ninja", JOBS, *targets], top / "build.log", out, env)
     return out
 
