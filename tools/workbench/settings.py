@@ -156,6 +156,8 @@ def ccache_env(top: Path) -> dict[str, str]:
     return {
         "CCACHE_DIR": str(CACHE / "ccache"),
         "CCACHE_BASEDIR": str(top),
+        # Otherwise a miss runs the preprocessor twice, a quarter of a cold build.
+        "CCACHE_DEPEND": "1",
         "CCACHE_NOHASHDIR": "1",
         "CCACHE_MAXSIZE": "10G",
     }
