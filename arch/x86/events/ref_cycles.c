@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Describe reference cycles in sysfs: caps/ref_cycles_hz and events/ref-time.
+ */
+#include <linux/perf/ref_time.h>
+#include <linux/perf_event.h>
+#include <linux/units.h>
+
+#include <asm/tsc.h>
+
+#include "amd/mperf.h"
+#include "perf_event.h"
+#include "ref_cycles.h"
+
+/*
+ * Intel counts at the TSC rate. AMD counts at the P0 frequency, at which its
+ * TSC runs too. tsc_khz is refined after the PMU registers, so don't cache it.
+ */
+static u64 ref_cycles_hz(void)
+{
+	return (u64)tsc_khz * HZ_PER_KHZ;
+}
+
+static bool has_ref_cycles(struct pmu *pmu)
+{
+	u64 config = x86_pmu.event_map(PERF_COUNT_HW_REF_CPU_CYCLES);
+
+	/*
+	 * Intel's pseudo-encoding is in the map even without the only counter
+	 * that takes it, as under a hypervisor that offers no fixed counters.
+	 */
+	if (config && use_fixed_pseudo_encoding(config))
+		return test_bit(INTEL_PMC_IDX_FIXED_REF_CYCLES - INTEL_PMC_IDX_FIXED,
+				hybrid(pmu, fixed_cntr_mask));
+
+	return config || amd_ref_cycles_use_mperf();
+}
+
+static umode_t ref_cycles_is_visible(struct kobject *kobj,
+				     struct attribute *attr, int i)
+{
+	struct pmu *pmu = dev_get_drvdata(kobj_to_dev(kobj));
+
+	return has_ref_cycles(pmu) && ref_cycles_hz() ? attr->mode : 0;
+}
+
+static ssize_t ref_cycles_hz_show(struct device *dev,
+				  struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%llu\n", ref_cycles_hz());
+}
+static DEVICE_ATTR_RO(ref_cycles_hz);
+
+static struct attribute *ref_cycles_caps_attrs[] = {
+	&dev_attr_ref_cycles_hz.attr,
+	NULL
+};
+
+const struct attribute_group x86_ref_cycles_caps_group = {
+	.name		= "caps",
+	.attrs		= ref_cycles_caps_attrs,
+	.is_visible	= ref_cycles_is_visible,
+};
+
+static ssize_t ref_time_show(struct device *dev, struct device_attribute *attr,
+			     char *buf)
+{
+	if (amd_ref_cycles_use_mperf())
+		return sysfs_emit(buf, "mperf=1\n");
+
+	return x86_pmu.events_sysfs_show(buf, x86_pmu.event_map(PERF_COUNT_HW_REF_CPU_CYCLES));
+}
+static PERF_REF_TIME_ATTR(ref_time, "ref-time");
+
+static ssize_t ref_time_scale_show(struct device *dev,
+				   struct device_attribute *attr, char *buf)
+{
+	return perf_ref_time_emit_scale(buf, ref_cycles_hz());
+}
+static PERF_REF_TIME_ATTR(ref_time_scale, "ref-time.scale");
+
+static ssize_t ref_time_unit_show(struct device *dev,
+				  struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, PERF_REF_TIME_UNIT "\n");
+}
+static PERF_REF_TIME_ATTR(ref_time_unit, "ref-time.unit");
+
+static struct attribute *ref_cycles_events_attrs[] = {
+	&dev_attr_ref_time.attr,
+	&dev_attr_ref_time_scale.attr,
+	&dev_attr_ref_time_unit.attr,
+	NULL
+};
+
+const struct attribute_group x86_ref_cycles_events_group = {
+	.name		= "events",
+	.attrs		= ref_cycles_events_attrs,
+	.is_visible	= ref_cycles_is_visible,
+};

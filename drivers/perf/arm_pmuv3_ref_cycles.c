@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Reference cycles for PMUv3, from the event CNT_CYCLES.
+ *
+ * CNT_CYCLES advances at the rate of the system counter, whatever the core's
+ * clock. It stops in WFI and WFE from PMUv3p9 on; earlier cores may do either.
+ */
+#include <linux/perf/arm_pmu.h>
+#include <linux/perf/arm_pmuv3.h>
+#include <linux/perf/ref_time.h>
+
+#include <asm/cputype.h>
+#include <clocksource/arm_arch_timer.h>
+
+#include "arm_pmuv3_ref_cycles.h"
+
+#ifdef CONFIG_ARM64
+/*
+ * The cores of ARM64_WORKAROUND_BROKEN_AMU_CONSTCNT. That capability is only
+ * detected with CONFIG_ARM64_AMU_EXTN, which the PMU event does not need.
+ */
+static const struct midr_range broken_cnt_cycles_cpus[] = {
+	MIDR_RANGE(MIDR_CORTEX_A510, 0, 0, 1, 1),	/* erratum 2457168 */
+	MIDR_RANGE(MIDR_CORTEX_A720, 0, 0, 0, 2),	/* erratum 4689339 */
+	MIDR_RANGE(MIDR_CORTEX_A720AE, 0, 0, 0, 1),	/* erratum 4689340 */
+	MIDR_RANGE(MIDR_CORTEX_A725, 0, 0, 0, 2),	/* erratum 3821522 */
+	MIDR_RANGE(MIDR_NEOVERSE_N3, 0, 0, 0, 1),	/* erratum 4689341 */
+	MIDR_RANGE(MIDR_C1_PRO, 0, 0, 1, 3),		/* erratum 4689344 */
+	{}
+};
+
+static bool cnt_cycles_is_reliable(void)
+{
+	return !is_midr_in_range_list(broken_cnt_cycles_cpus);
+}
+#else
+/* A 32-bit kernel does not track these errata. */
+static bool cnt_cycles_is_reliable(void)
+{
+	return false;
+}
+#endif
+
+/* Runs on a CPU of @cpu_pmu, after PMCEID has been read. */
+void armv8pmu_probe_ref_cycles(struct arm_pmu *cpu_pmu)
+{
+	unsigned int id = ARMV8_AMU_PERFCTR_CNT_CYCLES - ARMV8_PMUV3_EXT_COMMON_EVENT_BASE;
+
+	cpu_pmu->has_ref_cycles = test_bit(id, cpu_pmu->pmceid_ext_bitmap) &&
+				  cnt_cycles_is_reliable() && arch_timer_get_rate();
+}
+
+static umode_t ref_cycles_is_visible(struct kobject *kobj,
+				     struct attribute *attr, int i)
+{
+	struct pmu *pmu = dev_get_drvdata(kobj_to_dev(kobj));
+
+	return to_arm_pmu(pmu)->has_ref_cycles ? attr->mode : 0;
+}
+
+static ssize_t ref_cycles_hz_show(struct device *dev,
+				  struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%u\n", arch_timer_get_rate());
+}
+static DEVICE_ATTR_RO(ref_cycles_hz);
+
+static struct attribute *ref_cycles_caps_attrs[] = {
+	&dev_attr_ref_cycles_hz.attr,
+	NULL
+};
+
+const struct attribute_group armv8pmu_ref_cycles_caps_group = {
+	.name		= "caps",
+	.attrs		= ref_cycles_caps_attrs,
+	.is_visible	= ref_cycles_is_visible,
+};
+
+static ssize_t ref_time_show(struct device *dev, struct device_attribute *attr,
+			     char *buf)
+{
+	return sysfs_emit(buf, "event=0x%04x\n", ARMV8_AMU_PERFCTR_CNT_CYCLES);
+}
+static PERF_REF_TIME_ATTR(ref_time, "ref-time");
+
+static ssize_t ref_time_scale_show(struct device *dev,
+				   struct device_attribute *attr, char *buf)
+{
+	return perf_ref_time_emit_scale(buf, arch_timer_get_rate());
+}
+static PERF_REF_TIME_ATTR(ref_time_scale, "ref-time.scale");
+
+static ssize_t ref_time_unit_show(struct device *dev,
+				  struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, PERF_REF_TIME_UNIT "\n");
+}
+static PERF_REF_TIME_ATTR(ref_time_unit, "ref-time.unit");
+
+static struct attribute *ref_cycles_events_attrs[] = {
+	&dev_attr_ref_time.attr,
+	&dev_attr_ref_time_scale.attr,
+	&dev_attr_ref_time_unit.attr,
+	NULL
+};
+
+const struct attribute_group armv8pmu_ref_cycles_events_group = {
+	.name		= "events",
+	.attrs		= ref_cycles_events_attrs,
+	.is_visible	= ref_cycles_is_visible,
+};
