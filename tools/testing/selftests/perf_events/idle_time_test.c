@@ -7,7 +7,7 @@
 #define _GNU_SOURCE
 
 #include "../kselftest_harness.h"
-#include "ref_cycles.h"
+#include "perf_test_ref.h"
 
 #define BURST_NS	(300 * NS_PER_US)
 #define PERIOD_NS	(1000 * NS_PER_US)

@@ -5,7 +5,7 @@
 #define _GNU_SOURCE
 
 #include "../kselftest_harness.h"
-#include "ref_cycles.h"
+#include "perf_test_ref.h"
 
 /* Real cores pause the counter while they change frequency, by up to 2%. */
 #define TOLERANCE	0.03

@@ -8,7 +8,7 @@
  */
 #include <err.h>
 
-#include "ref_cycles.h"
+#include "perf_test_ref.h"
 
 #define BUSY_PERCENT	30
 /* A quarter of a period apart, so that some bursts of 30% cover the tick. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Finding reference cycles, and a load whose idle time is known. */
-#ifndef REF_CYCLES_H
-#define REF_CYCLES_H
+#ifndef PERF_TEST_REF_H
+#define PERF_TEST_REF_H
 
 #if defined(__i386__) || defined(__x86_64__)
 #include <cpuid.h>
@@ -146,4 +146,4 @@ static inline bool ref_may_count_in_idle(void)
 #endif
 }
 
-#endif /* REF_CYCLES_H */
+#endif /* PERF_TEST_REF_H */
