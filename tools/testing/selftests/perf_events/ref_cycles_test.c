@@ -85,8 +85,9 @@ FIXTURE_SETUP(ref)
 
 FIXTURE_TEARDOWN(ref)
 {
-	if (self->core_hz)
-		EXPECT_EQ(0, set_core_frequency(self->core_hz));
+	if (!self->core_hz)
+		return;
+	EXPECT_EQ(0, set_core_frequency(self->core_hz));
 }
 
 TEST_F(ref, count_over_hz_is_cpu_time)
@@ -170,9 +171,10 @@ static void check_mperf_refusals(struct __test_metadata *_metadata,
 	attrs[4].exclude_idle = 1;
 	attrs[5].exclude_host = 1;
 	attrs[6].exclude_guest = 1;
-	for (size_t i = 0; i < ARRAY_SIZE(attrs); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(attrs); i++) {
 		EXPECT_EQ(error, event_errno(&attrs[i]))
 			TH_LOG("attribute %zu", i);
+	}
 }
 
 TEST_F(ref, samples_and_filters_unless_mperf)

@@ -10,7 +10,7 @@
 #ifndef X86_LBR_LOOPS_H
 #define X86_LBR_LOOPS_H
 
-/* One block before each kind of branch. The lengths are in units of 128. */
+/* One block before each kind of branch. Lengths are multiples of 128. */
 void every_branch_loop(unsigned long rounds);
 extern const char at_jump[], at_call[], at_return[], at_ind_call[], at_ind_return[],
 	at_ind_jump[], at_far_return[], at_cond[];
@@ -37,34 +37,34 @@ asm(".pushsection .text\n"
 "every_branch_loop:\n"
 "	lea	5f(%rip), %rsi\n"
 "	lea	2f(%rip), %rdx\n"
-"0:	work	1 * 128\n"
+"0:	work	128\n"
 "at_jump:\n"
 "	jmp	1f\n"
 "	int3\n"
-"1:	work	2 * 128\n"
+"1:	work	256\n"
 "at_call:\n"
 "	call	4f\n"
-"	work	4 * 128\n"
+"	work	512\n"
 "at_ind_call:\n"
 "	call	*%rsi\n"
-"	work	3 * 128\n"
+"	work	384\n"
 "at_ind_jump:\n"
 "	jmp	*%rdx\n"
 "	int3\n"
-"2:	work	6 * 128\n"
+"2:	work	768\n"
 "	push_far 3f\n"
 "at_far_return:\n"
 "	lretq\n"
 "	int3\n"
-"3:	work	7 * 128\n"
+"3:	work	896\n"
 "	dec	%rdi\n"
 "at_cond:\n"
 "	jnz	0b\n"
 "	ret\n"
-"4:	work	3 * 128\n"
+"4:	work	384\n"
 "at_return:\n"
 "	ret\n"
-"5:	work	1 * 128\n"
+"5:	work	128\n"
 "at_ind_return:\n"
 "	ret\n"
 
