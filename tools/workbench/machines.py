@@ -47,7 +47,10 @@ ARCHES = {
 # An architecture's first machine is its default.
 _MACHINES = [
     # x86-64
-    Machine("skylake", "x86_64", "Skylake-Client,check=off"),
+    Machine("skylake", "x86_64", "Skylake-Client,pmu=on,check=off"),
+    # TCG's MWAIT does not halt a guest with several CPUs, so an idle one would look busy.
+    Machine("rome", "x86_64", "EPYC-Rome,pmu=on,monitor=off,check=off"),
+    Machine("genoa", "x86_64", "EPYC-Genoa,pmu=on,monitor=off,check=off"),
 
     # arm64
     Machine("max", "arm64", "max,pauth-impdef=on"),

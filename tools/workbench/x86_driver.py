@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Linux's own driver binds to QEMU's x86 PMUs, and its NMI watchdog finds a locked-up CPU.
+
+The guest ends in a panic, so it has a boot of its own and is judged by its console.
+"""
+
+import shutil
+from pathlib import Path
+
+from . import guest, kernel, programs
+from .settings import Settings
+
+LOGGED = {
+    "skylake": ("Skylake events", "32-deep LBR", "full-width counters", "Intel PMU driver"),
+    "rome": ("Fam17h+ core perfctr", "AMD PMU driver"),
+    "genoa": ("Fam17h+ core perfctr", "AMD PMU driver"),
+}
+WATCHDOG = ("NMI watchdog: Enabled", "Watchdog detected hard LOCKUP", "lockup_init")
+
+
+def _module(settings: Settings) -> Path:
+    kernel.build(settings)
+    out = settings.kernel_dir / "x86-lockup"
+    shutil.copytree(programs.GUEST / "x86_lockup", out, dirs_exist_ok=True)
+    kernel.make(settings, "building the lockup module", f"M={out}", "modules")
+    return out / "lockup.ko"
+
+
+def check(settings: Settings) -> str:
+    job = guest.Job("x86-driver", "insmod /lockup.ko", {"/lockup.ko": _module(settings)},
+                    "loglevel=7 nmi_watchdog=panic,1 watchdog_thresh=1", silence=120)
+    result = guest.run(settings, job)
+    before_lockup = result.console.partition("hard LOCKUP")[0]
+    cases = [(text in result.console, f'logs "{text}"')
+             for text in (*LOGGED[settings.machine.name], *WATCHDOG)]
+    cases.append((not guest.KERNEL_REPORT.search(before_lockup), "warns of nothing else"))
+    return "\n".join([
+        f"1..{len(cases)}", f"# console: {result.log}",
+        *(f"{'ok' if good else 'not ok'} {i} {name}" for i, (good, name) in enumerate(cases, 1)),
+    ])
