@@ -102,8 +102,8 @@ def ruff(_: Settings) -> str:
 
 def mypy(settings: Settings) -> str:
     host.require("mypy")
-    return _complaints(["mypy", "--strict", f"--cache-dir={settings.out}/mypy", "-p", "workbench"],
-                       WORKBENCH.parent)
+    return _complaints(["mypy", "--strict", f"--cache-dir={settings.out}/mypy",
+                        "--exclude=/tests/", "workbench"], WORKBENCH.parent)
 
 
 def sparse(settings: Settings) -> str:

@@ -113,7 +113,8 @@ def _absorb(work: tree.Tree, layers: list[stack.Layer], path: str, chosen: int |
             layer.files[path] = stack.File(history.at(i), base.executable)
 
 
-def _refresh(work: tree.Tree, name: str | None) -> None:
+def write_back(work: tree.Tree, name: str | None) -> None:
+    """Store a tree's edits: in the named patch, or else each in the one that it belongs to."""
     if stray := work.git("ls-files", "--others", "--exclude-standard").split():
         raise Failure(
             f"{work.path / stray[0]} is in no patch: move it under {work.series.overlay} "
@@ -158,4 +159,4 @@ def run(settings: Settings) -> None:
         if not trees:
             raise Failure(f"PATCH={name} is in neither tools/series/*/series")
     for work in trees:
-        _refresh(work, name)
+        write_back(work, name)

@@ -45,7 +45,7 @@ def _create(tree: Tree) -> None:
     shutil.rmtree(tree.path, ignore_errors=True)
     tree.path.mkdir(parents=True)
     tree.git("init", "--initial-branch=series")
-    (tree.path / ".git/objects/info/alternates").write_text(f"{sources.STORE}/objects\n")
+    (tree.path / ".git/objects/info/alternates").write_text(f"{tree.source.repo}/objects\n")
     tree.git("reset", "--hard", tree.source.commit)
     tree.git("update-ref", SYNCED, tree.source.commit)
 

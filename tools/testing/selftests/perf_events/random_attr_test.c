@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Random mixes of old and new attributes either open or fail with a documented
+ * errno. What opens gives well-formed samples, and shows an unprivileged user no
+ * kernel address and no other task. PERF_TEST_SEED picks another sequence.
+ */
+#include <linux/hw_breakpoint.h>
+
+#include "../kselftest_harness.h"
+#include "perf_test_task.h"
+
+#define NR_ATTRS	600
+#define PICK(...) ({							\
+	const __u64 choices_[] = { __VA_ARGS__ };			\
+	choices_[random() % ARRAY_SIZE(choices_)];			\
+})
+
+static struct ring ring;
+
+static bool one_in(int n)
+{
+	return !(random() % n);
+}
+
+static __u64 some_bits(int from, int to, int n)
+{
+	__u64 bits = 0;
+
+	for (int bit = from; bit <= to; bit++)
+		bits |= (__u64)one_in(n) << bit;
+	return bits;
+}
+
+static struct perf_event_attr random_attr(void)
+{
+	struct perf_event_attr attr = { .sample_period = 200000, .disabled = 1 };
+	int spe = pmu_type("spe_sample_0");
+
+	attr.type = PICK(PERF_TYPE_HARDWARE, PERF_TYPE_HARDWARE, PERF_TYPE_SOFTWARE,
+			 PERF_TYPE_BREAKPOINT, spe < 0 ? PERF_TYPE_SOFTWARE : spe);
+	if (attr.type == PERF_TYPE_HARDWARE) {
+		attr.config = PICK(PERF_COUNT_HW_CPU_CYCLES, PERF_COUNT_HW_INSTRUCTIONS,
+				   PERF_COUNT_HW_REF_CPU_CYCLES);
+		attr.config |= one_in(20) ? (__u64)PERF_TYPE_SYNTH_FIRST << 32 : 0;
+	} else if (attr.type == PERF_TYPE_SOFTWARE) {
+		attr.config = PICK(PERF_COUNT_SW_CPU_CLOCK, PERF_COUNT_SW_PAGE_FAULTS);
+		attr.sample_period = attr.config == PERF_COUNT_SW_CPU_CLOCK ? 200000 : 1;
+	} else if (attr.type == PERF_TYPE_BREAKPOINT) {
+		attr.bp_type = HW_BREAKPOINT_W;
+		attr.bp_addr = (unsigned long)mark_pages;
+		attr.bp_len = HW_BREAKPOINT_LEN_1;
+		attr.sample_period = 1;
+	}
+
+	attr.sample_type = some_bits(0, 24, PICK(4, 12)) | some_bits(29, 30, 2) |
+			   some_bits(25, 63, 1000);
+	attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | some_bits(1, 19, 10) |
+				  some_bits(30, 30, 2);
+	attr.read_format = some_bits(0, 4, 3);
+	attr.sample_regs_user = some_bits(0, 9, 2);
+	attr.sample_regs_intr = some_bits(0, 9, 2);
+	attr.sample_stack_user = PICK(0, 8, 512, 65528);
+	attr.exclude_kernel = !one_in(4);
+	attr.exclude_hv = attr.exclude_kernel;
+	attr.exclude_user = one_in(20);
+	attr.sample_id_all = one_in(2);
+	attr.use_clockid = one_in(2);
+	attr.clockid = PICK(CLOCK_REALTIME, CLOCK_MONOTONIC, CLOCK_MONOTONIC_RAW, CLOCK_BOOTTIME,
+			    CLOCK_TAI, random() % 16);
+	return attr;
+}
+
+static bool is_documented(int error)
+{
+	return error == EINVAL || error == EOPNOTSUPP || error == ENOENT || error == EACCES ||
+	       error == EPERM;
+}
+
+static bool in_kernel(__u64 address)
+{
+	return (__s64)address < 0 && address < PERF_CONTEXT_MAX;
+}
+
+static void check_no_leak(struct __test_metadata *_metadata, const struct sample *s)
+{
+	EXPECT_FALSE(in_kernel(s->ip));
+	for (__u64 i = 0; i < s->nr_ips; i++)
+		EXPECT_FALSE(in_kernel(s->ips[i]));
+	for (__u64 i = 0; i < s->nr_branches; i++)
+		EXPECT_FALSE(in_kernel(s->branches[i].from) || in_kernel(s->branches[i].to));
+}
+
+static void try_attrs(struct __test_metadata *_metadata, bool privileged)
+{
+	unsigned int seed = strtoul(getenv("PERF_TEST_SEED") ?: "1", NULL, 0);
+	int with_tgid = 0;
+	struct sample s;
+
+	ASSERT_TRUE(marks_init());
+	srandom(seed);
+	for (int n = 0; n < NR_ATTRS; n++) {
+		struct perf_event_attr attr = random_attr();
+		int fd = event_open(&attr, 0, -1, -1);
+
+		if (fd < 0) {
+			EXPECT_TRUE(is_documented(-fd))
+				TH_LOG("seed %u, attr %d: %s", seed, n, strerror(-fd));
+			continue;
+		}
+		ASSERT_EQ(0, ring_map(&ring, fd, 32));
+		ASSERT_EQ(0, event_enable(fd));
+		mark(0);
+		spin_ns(500000);
+		ASSERT_EQ(0, event_disable(fd));
+
+		while (ring_next_sample(&ring, &attr, &s)) {
+			if (!privileged)
+				check_no_leak(_metadata, &s);
+			EXPECT_EQ(0, s.simd.val >> 32);
+			if (attr.sample_type & PERF_SAMPLE_TGID) {
+				EXPECT_TRUE(has_ids(&s, marks[0]));
+				with_tgid++;
+			}
+		}
+		ring_unmap(&ring);
+		close(fd);
+		if (!__test_passed(_metadata)) {
+			TH_LOG("seed %u, attr %d: type %u, sample_type %#llx, branches %#llx", seed,
+			       n, attr.type, attr.sample_type, attr.branch_sample_type);
+			return;
+		}
+	}
+	EXPECT_LT(0, with_tgid);
+}
+
+FIXTURE(random) {};
+FIXTURE_SETUP(random) {}
+FIXTURE_TEARDOWN(random) {}
+
+TEST_F_TIMEOUT(random, as_root, 100)
+{
+	if (geteuid())
+		SKIP(return, "needs root");
+	try_attrs(_metadata, true);
+}
+
+TEST_F_TIMEOUT(random, unprivileged, 100)
+{
+	long long paranoid = 0;
+
+	read_number(&paranoid, "/proc/sys/kernel/perf_event_paranoid");
+	if (paranoid < 2)
+		SKIP(return, "needs perf_event_paranoid 2");
+	ASSERT_EQ(0, become_nobody());
+	try_attrs(_metadata, false);
+}
+
+TEST_HARNESS_MAIN
