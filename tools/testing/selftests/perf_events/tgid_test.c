@@ -162,6 +162,8 @@ TEST_F(tgid, profiler_in_the_middle_namespace)
 		_exit(in_container(0, profile_from_the_middle, 0));
 	close(to_outer[1]);
 	ASSERT_EQ(1, read(to_outer[0], &byte, 1));
+	/* A profiler that sees everything samples each fault first. */
+	ASSERT_LE(0, start(-1));
 	EXPECT_EQ(0, mark_two(OUTER));
 	EXPECT_EQ(0, in_container(0, mark_two, SIBLING));
 	ASSERT_EQ(1, write(to_middle[1], "", 1));

@@ -5,6 +5,7 @@
  * instruction per nanosecond. A measure that the kernel refuses is left out.
  */
 #include <err.h>
+#include <signal.h>
 
 #include "bpf_sampler.h"
 #include "perf_test_task.h"
@@ -114,31 +115,27 @@ static void fork_and_exit(void)
 	wait_exit(pid);
 }
 
-static int ping[2], pong[2];
-
 static void two_switches(void)
 {
-	char byte = 0;
-
-	if (write(ping[1], &byte, 1) != 1 || read(pong[0], &byte, 1) != 1)
-		err(1, "pipe");
+	sched_yield();
 }
 
 static void measure_without_events(void)
 {
-	char byte;
+	pid_t partner;
 
-	printf("fork %.1f\n", instructions(fork_and_exit, 2));
-	if (pipe(ping) || pipe(pong))
-		err(1, "pipe");
-	if (!fork()) {
-		close(ping[1]);
-		while (read(ping[0], &byte, 1) == 1 && write(pong[1], &byte, 1) == 1)
-			;
-		_exit(0);
-	}
+	/* Under the fair class, who runs next and what that costs vary with history. */
+	if (sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }))
+		err(1, "sched_setscheduler");
+	printf("fork %.1f\n", instructions(fork_and_exit, 1));
+
+	partner = fork();
+	if (partner < 0)
+		err(1, "fork");
+	while (!partner)
+		sched_yield();
 	printf("switch %.1f\n", instructions(two_switches, BATCH) / 2);
-	close(ping[1]);
+	kill(partner, SIGKILL);
 	wait(NULL);
 }
 
