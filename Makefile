@@ -13,6 +13,8 @@ Targets
   lint           checkpatch, sparse, W=1, shellcheck, ruff and mypy on our code
   series         write both series as mail, with cover letters
   apply          commit the kernel series to a new branch of the git tree KSRC
+  fuzz           fuzz the parsers on the host, with RUNS inputs each (10000000)
+  oracle         compare the SIMD classifiers with binutils
   kernel, qemu   build only that
   tree           update the work trees and print their paths
   refresh        write the work trees' edits back to the series [to PATCH]
@@ -33,6 +35,7 @@ TARGETS := all
 TARGETS += run test exec shell
 TARGETS += bench
 TARGETS += lint series apply
+TARGETS += fuzz oracle
 TARGETS += kernel qemu tree refresh clean
 
 # Users' text stays text: it goes through the environment, and make expands no $ in it.

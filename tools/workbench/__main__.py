@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Callable
 
-from . import bench, export, kernel, lint, qemu, refresh, session, testing, tree
+from . import bench, export, fuzz, kernel, lint, oracle, qemu, refresh, session, testing, tree
 from .process import Failure, disk_full, say
 from .settings import Settings, from_environment
 
@@ -44,8 +44,10 @@ TARGETS: dict[str, Callable[[Settings], int | None]] = {
     "bench": bench.run,
     "clean": _clean,
     "exec": session.execute,
+    "fuzz": fuzz.run,
     "kernel": _kernel,
     "lint": lint.run,
+    "oracle": oracle.run,
     "qemu": _qemu,
     "refresh": refresh.run,
     "run": session.demo,

@@ -47,7 +47,8 @@ ARCHES = {
 # An architecture's first machine is its default.
 _MACHINES = [
     # x86-64
-    Machine("skylake", "x86_64", "Skylake-Client,pmu=on,check=off"),
+    # Protection keys are what makes text execute-only.
+    Machine("skylake", "x86_64", "Skylake-Client,pmu=on,pku=on,check=off"),
     # TCG's MWAIT does not halt a guest with several CPUs, so an idle one would look busy.
     Machine("rome", "x86_64", "EPYC-Rome,pmu=on,monitor=off,check=off"),
     Machine("genoa", "x86_64", "EPYC-Genoa,pmu=on,monitor=off,check=off"),

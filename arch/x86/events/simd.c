@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * PERF_SAMPLE_SIMD_FLAGS: fetching the sampled x86 instruction
+ */
+#include <linux/minmax.h>
+#include <linux/mm.h>
+#include <linux/perf_simd.h>
+#include <linux/sched/task_stack.h>
+#include <linux/uaccess.h>
+
+#include <asm/insn.h>
+#include <asm/perf_simd.h>
+#include <asm/ptrace.h>
+
+/*
+ * PKRU also governs the kernel's accesses to user pages, so execute-only text
+ * is as unreadable here as it is to the task.
+ */
+static bool read_text(u8 *to, unsigned long ip, int len, bool user)
+{
+	if (user)
+		return !copy_from_user_nmi(to, (const void __user *)ip, len);
+
+	return !copy_from_kernel_nofault(to, (const void *)ip, len);
+}
+
+u64 perf_arch_simd_decode(unsigned long ip, bool user)
+{
+	int len = min_t(int, MAX_INSN_SIZE, PAGE_SIZE - offset_in_page(ip));
+	bool x86_64 = IS_ENABLED(CONFIG_X86_64);
+	u8 code[MAX_INSN_SIZE];
+
+	if (!read_text(code, ip, len, user))
+		return 0;
+
+	/* The instruction may well end before a page that cannot be read. */
+	if (len < MAX_INSN_SIZE &&
+	    read_text(code + len, ip + len, MAX_INSN_SIZE - len, user))
+		len = MAX_INSN_SIZE;
+
+	/*
+	 * The code segment decides, not the task's ABI. The sample's own regs
+	 * will not do: PEBS and IBS make up their CS, see set_linear_ip().
+	 */
+	if (user)
+		x86_64 = user_64bit_mode(task_pt_regs(current));
+
+	return x86_simd_classify(code, len, x86_64);
+}
