@@ -65,7 +65,7 @@ def _boot(settings: Settings, tests: list[plan.Test], name: str) -> list[Outcome
         f"printf '\\n# end {_label(test)}: %d\\n' $?\n"
         for test in runnable
     )
-    kunit = " kunit.enable=1" if len(runnable) < len(tests) else ""
+    kunit = " kunit.enable=1 kunit.autorun=1" if len(runnable) < len(tests) else ""
     job = guest.Job(name, script or "true", _files(settings, runnable),
                     f"loglevel=7 {tests[0].cmdline}{kunit}", echo=guest.passthrough)
     print(f"# {settings.machine.name}: {name}", flush=True)
