@@ -102,13 +102,13 @@ static void block_cycles(void)
 	record(select, LBR_ON, work_blocks, 1000000);
 	EXPECT_EQ(cycles(3), 0xffff);
 
-	EXPECT_EQ(record(select, LBR_ON, work_blocks, 6000), 3);
+	EXPECT_EQ(record(select, LBR_ON, work_blocks, 604), 3);
 	EXPECT_EQ(cycles(1), 0);
 	EXPECT_IN(cycles(2), 1, 0xffff / 3);
 	EXPECT_IN(cycles(3), cycles(2) * 47 / 16, cycles(2) * 49 / 16);
 	if (icount) {
-		EXPECT_IN(cycles(2), 3003 - 1, 3003 + 1);
-		EXPECT_IN(cycles(3), 9003 - 1, 9003 + 1);
+		EXPECT_IN(cycles(2), 303 - 1, 303 + 1);
+		EXPECT_IN(cycles(3), 909 - 1, 909 + 1);
 	}
 }
 

@@ -110,11 +110,11 @@ label from_inner
 	nop
 inner:	exit
 
-/* Three jumps, with 2002 and then ECX + 2 instructions from one to the next. */
+/* Three jumps, with 202 and then ECX + 2 instructions from one to the next. */
 label work_blocks
 	mov	%ecx, %edx
 	jmp	2f
-2:	spin	$2000
+2:	spin	$200
 	jmp	2f
 2:	spin	%edx
 	jmp	2f
