@@ -44,6 +44,9 @@ ARCHES = {
     ),
 }
 
+# The core, the system counter and nanoseconds all differ, so that a mix-up shows.
+_ARM_MAX = "max,pauth-impdef=on,spe=on,cntfrq=100000000,core-frequency=1500000000"
+
 # An architecture's first machine is its default.
 _MACHINES = [
     # x86-64
@@ -54,7 +57,9 @@ _MACHINES = [
     Machine("genoa", "x86_64", "EPYC-Genoa,pmu=on,monitor=off,check=off"),
 
     # arm64
-    Machine("max", "arm64", "max,pauth-impdef=on"),
+    Machine("max", "arm64", _ARM_MAX),
+    # Like today's Neoverse cores, its SPE records lack the ASE and FP bits.
+    Machine("max-noase", "arm64", f"{_ARM_MAX},spe-fpf=off"),
 ]
 MACHINES = {machine.name: machine for machine in _MACHINES}
 
