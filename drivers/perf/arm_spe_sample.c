@@ -1,0 +1,552 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Arm SPE: the spe_sample_N PMU, which delivers records as ordinary samples
+ *
+ * Each CPU has one small buffer of the kernel's. The hardware is given a window
+ * at its end, and interrupts when that is full:
+ *
+ *   buf              start              PMBPTR_EL1         PMBLIMITR_EL1
+ *    |                 | record | record |                      |
+ *
+ * A record does not say which task it came from, unless the kernel maintains
+ * CONTEXTIDR, and never which address space. So the buffer only ever holds
+ * records of current: it is drained before each context switch, exec and exit.
+ *
+ * Everything runs on the buffer's CPU with interrupts disabled. Only stop()
+ * without PERF_EF_UPDATE nests, as throttling calls it from a drain or from a
+ * sibling's NMI; it therefore leaves the buffer alone.
+ *
+ * This file is built in even if the driver is a module, so that the core's
+ * sampling interfaces stay unexported.
+ */
+#define pr_fmt(fmt) "spe_sample: " fmt
+
+#include <linux/bitfield.h>
+#include <linux/cleanup.h>
+#include <linux/cpumask.h>
+#include <linux/export.h>
+#include <linux/irqflags.h>
+#include <linux/kasan.h>
+#include <linux/mutex.h>
+#include <linux/percpu.h>
+#include <linux/perf_buffered.h>
+#include <linux/perf_event.h>
+#include <linux/perf_simd.h>
+#include <linux/printk.h>
+#include <linux/sched.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+
+#include <asm/barrier.h>
+#include <asm/cpufeature.h>
+#include <asm/ptrace.h>
+#include <asm/sysreg.h>
+
+#include <clocksource/arm_arch_timer.h>
+
+#include "arm_spe_claim.h"
+#include "arm_spe_clock.h"
+#include "arm_spe_record.h"
+#include "arm_spe_sample.h"
+
+#define SPE_SAMPLE_TYPES						\
+	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TGID |		\
+	 PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_ID |		\
+	 PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_STREAM_ID |		\
+	 PERF_SAMPLE_PERIOD | PERF_SAMPLE_ADDR |			\
+	 PERF_SAMPLE_WEIGHT_TYPE | PERF_SAMPLE_DATA_SRC |		\
+	 PERF_SAMPLE_SIMD_FLAGS)
+
+/* Bounds the work of one interrupt: 64 records, on cores that pad them to 64 bytes. */
+#define SPE_WINDOW_MAX		SZ_4K
+
+/* Attempts at reading the counter and the clock within a microsecond. */
+#define SPE_CLOCK_TRIES		4
+
+struct arm_spe_sampler {
+	struct pmu pmu;
+	struct arm_spe_hw hw;
+	char name[32];
+};
+
+/**
+ * struct spe_sample_cpu - the state of one CPU
+ * @event: the event between add() and del(), or NULL
+ * @task: current when the buffer was armed; NULL while it is not armed
+ * @buf: one page, from the first event until the device goes away
+ * @start: offset of the window in @buf
+ * @armed_at: when the buffer was armed, if @event wants times
+ * @caps: ARM_SPE_CPU_*
+ * @offline: the driver has given up the registers and the interrupt
+ */
+struct spe_sample_cpu {
+	struct perf_event *event;
+	struct task_struct *task;
+	u8 *buf;
+	size_t start;
+	struct arm_spe_instant armed_at;
+	unsigned int caps;
+	bool offline;
+};
+
+static DEFINE_PER_CPU(struct spe_sample_cpu, spe_sample_cpu);
+
+/* Serializes the allocation of buffers. */
+static DEFINE_MUTEX(spe_sample_buf_lock);
+
+static const struct arm_spe_hw *spe_sample_hw(struct perf_event *event)
+{
+	return &container_of(event->pmu, struct arm_spe_sampler, pmu)->hw;
+}
+
+/* An NMI or the hypervisor can come between the reads: keep the closest pair. */
+static struct arm_spe_instant spe_sample_now(struct perf_event *event)
+{
+	u64 close = arch_timer_get_rate() / USEC_PER_SEC + 1;
+	struct arm_spe_instant now = {};
+	u64 best = U64_MAX;
+
+	for (int i = 0; i < SPE_CLOCK_TRIES && best > close; i++) {
+		u64 before = arch_timer_read_counter();
+		u64 ns = event->clock();
+		u64 gap = arch_timer_read_counter() - before;
+
+		if (gap < best) {
+			best = gap;
+			now.count = before + gap / 2;
+			now.ns = ns;
+		}
+	}
+
+	return now;
+}
+
+/*
+ * Throttling sees a whole window in one tick, however long it took to fill.
+ * Stay well below a tick's allowance, or a slow event would be throttled too.
+ * And do not sit on samples that the user is counting.
+ */
+static size_t spe_sample_window(struct perf_event *event)
+{
+	const struct arm_spe_hw *hw = spe_sample_hw(event);
+	unsigned int records = READ_ONCE(sysctl_perf_event_sample_rate) / HZ / 2;
+	unsigned int size = max(hw->max_record_sz, hw->align);
+	int limit = atomic_read(&event->event_limit);
+
+	if (!event->attr.watermark && event->attr.wakeup_events)
+		records = min(records, event->attr.wakeup_events);
+	if (limit > 0)
+		records = min_t(unsigned int, records, limit);
+
+	return clamp(records, 1U, SPE_WINDOW_MAX / size) * size;
+}
+
+/* Start filling an empty window, if the event is to run. */
+static void spe_sample_arm(struct spe_sample_cpu *cpu)
+{
+	struct perf_event *event = cpu->event;
+	u64 base = (u64)kasan_reset_tag(cpu->buf);
+	u64 pmscr = 0;
+
+	if (cpu->task || cpu->offline || (event->hw.state & PERF_HES_STOPPED))
+		return;
+
+	if (!event->attr.exclude_user)
+		pmscr |= PMSCR_EL1_E0SPE;
+	if (!event->attr.exclude_kernel)
+		pmscr |= PMSCR_EL1_E1SPE;
+	if (event->attr.sample_type & PERF_SAMPLE_TIME) {
+		pmscr |= PMSCR_EL1_TS;
+		cpu->armed_at = spe_sample_now(event);
+	}
+
+	cpu->task = current;
+	cpu->start = PAGE_SIZE - spe_sample_window(event);
+
+	write_sysreg_s(base + cpu->start, SYS_PMBPTR_EL1);
+	write_sysreg_s((base + PAGE_SIZE) | PMBLIMITR_EL1_E, SYS_PMBLIMITR_EL1);
+	write_sysreg_s(0, SYS_PMBSR_EL1);
+	isb();
+	write_sysreg_s(pmscr, SYS_PMSCR_EL1);
+}
+
+static u64 spe_sample_read_insn(const struct arm_spe_record *rec, void *event)
+{
+	return perf_simd_decode(event, rec->pc, !rec->el);
+}
+
+static void spe_sample_output(struct spe_sample_cpu *cpu, const struct arm_spe_record *rec,
+			      const struct arm_spe_clock *clock, struct pt_regs *regs)
+{
+	struct perf_event *event = cpu->event;
+	u64 type = event->attr.sample_type;
+	struct perf_sample_data data;
+	u64 addr = rec->addr;
+
+	/* An access from user space to a kernel address is recorded before it faults. */
+	if (event->attr.exclude_kernel && (s64)addr < 0)
+		addr = 0;
+
+	perf_sample_data_init(&data, addr, event->hw.last_period);
+
+	/* The core takes the sample's ip and mode from here. */
+	regs->pc = rec->pc;
+	regs->pstate = rec->el ? PSR_MODE_EL1h : PSR_MODE_EL0t;
+
+	if ((type & PERF_SAMPLE_TIME) && (rec->has & ARM_SPE_HAS_TIMESTAMP)) {
+		data.time = arm_spe_clock_ns(clock, rec->timestamp);
+		data.sample_flags |= PERF_SAMPLE_TIME;
+	}
+
+	if (type & PERF_SAMPLE_WEIGHT_TYPE) {
+		data.weight.full = rec->latency;
+		data.sample_flags |= PERF_SAMPLE_WEIGHT_TYPE;
+	}
+
+	if (type & PERF_SAMPLE_DATA_SRC) {
+		data.data_src.val = arm_spe_record_data_src(rec);
+		data.sample_flags |= PERF_SAMPLE_DATA_SRC;
+	}
+
+	if (type & PERF_SAMPLE_SIMD_FLAGS) {
+		data.simd_flags = arm_spe_record_simd_flags(rec, cpu->caps,
+							    spe_sample_read_insn, event);
+		data.sample_flags |= PERF_SAMPLE_SIMD_FLAGS;
+	}
+
+	if (perf_event_overflow(event, &data, regs))
+		event->hw.state |= PERF_HES_STOPPED;
+}
+
+static bool spe_sample_deliverable(struct spe_sample_cpu *cpu, const struct arm_spe_record *rec)
+{
+	struct perf_event *event = cpu->event;
+
+	/* Throttled, or at the end of PERF_EVENT_IOC_REFRESH's count. */
+	if (event->hw.state & PERF_HES_STOPPED)
+		return false;
+
+	/* A cgroup's event is added in mid-switch: either task may have run this. */
+	if (cpu->task != current)
+		return false;
+
+	return (rec->has & ARM_SPE_HAS_PC) && !(rec->el && event->attr.exclude_kernel);
+}
+
+/* Turn the window, up to @end, into samples. @cut: the hardware lost a record. */
+static void spe_sample_deliver(struct spe_sample_cpu *cpu, size_t end, bool cut)
+{
+	struct perf_event *event = cpu->event;
+	struct arm_spe_clock clock = {};
+	u64 delivered = 0, lost = 0;
+	struct arm_spe_record rec;
+	struct pt_regs regs = {};
+	size_t pos = cpu->start;
+	int err;
+
+	if (event->attr.sample_type & PERF_SAMPLE_TIME)
+		arm_spe_clock_init(&clock, cpu->armed_at, spe_sample_now(event),
+				   arch_timer_get_rate());
+
+	while (!(err = arm_spe_record_decode(cpu->buf, end, &pos, &rec))) {
+		if (spe_sample_deliverable(cpu, &rec)) {
+			spe_sample_output(cpu, &rec, &clock, &regs);
+			delivered++;
+		} else {
+			lost++;
+		}
+	}
+
+	if (cut || err == -EBADMSG)
+		lost++;
+
+	local64_add((delivered + lost) * event->hw.last_period, &event->count);
+	if (lost)
+		perf_log_lost_samples(event, lost);
+}
+
+static bool spe_sample_faulted(u64 pmbsr)
+{
+	if (!(pmbsr & PMBSR_EL1_S))
+		return false;
+
+	return (pmbsr & PMBSR_EL1_EA) ||
+	       FIELD_GET(PMBSR_EL1_EC, pmbsr) != PMBSR_EL1_EC_BUF ||
+	       FIELD_GET(PMBSR_EL1_BUF_BSC_MASK, pmbsr) != PMBSR_EL1_BUF_BSC_FULL;
+}
+
+/* Stop the hardware and empty the window, if it is armed. */
+static void spe_sample_drain(struct spe_sample_cpu *cpu)
+{
+	struct perf_event *event = cpu->event;
+	u64 pmbsr, end;
+	bool stray;
+
+	if (!cpu->task)
+		return;
+
+	spe_sample_hw(event)->halt();
+
+	pmbsr = read_sysreg_s(SYS_PMBSR_EL1);
+	end = read_sysreg_s(SYS_PMBPTR_EL1) - (u64)kasan_reset_tag(cpu->buf);
+	write_sysreg_s(0, SYS_PMBSR_EL1);
+	isb();
+
+	stray = end < cpu->start || end > PAGE_SIZE;
+	if (unlikely(stray || spe_sample_faulted(pmbsr))) {
+		pr_err_ratelimited("buffer fault on CPU %d [PMBSR=%#llx]\n",
+				   smp_processor_id(), pmbsr);
+		/* Count what is there as lost, and rest until the next add(). */
+		event->hw.state |= PERF_HES_STOPPED;
+		spe_sample_deliver(cpu, stray ? cpu->start : end, true);
+	} else if (end != cpu->start) {
+		spe_sample_deliver(cpu, end, pmbsr & PMBSR_EL1_DL);
+	}
+
+	cpu->task = NULL;
+}
+
+/**
+ * arm_spe_sample_handle_irq - serve the profiling buffer's interrupt
+ *
+ * Return: true if it was raised for spe_sample_N.
+ */
+bool arm_spe_sample_handle_irq(void)
+{
+	struct spe_sample_cpu *cpu = this_cpu_ptr(&spe_sample_cpu);
+
+	if (!cpu->task || !(read_sysreg_s(SYS_PMBSR_EL1) & PMBSR_EL1_S))
+		return false;
+
+	spe_sample_drain(cpu);
+	spe_sample_arm(cpu);
+
+	return true;
+}
+EXPORT_SYMBOL_GPL(arm_spe_sample_handle_irq);
+
+/**
+ * arm_spe_sample_set_online - follow the driver's CPU hotplug callbacks
+ * @online: true after it has set this CPU up, false before it resets it
+ *
+ * The core removes a dying CPU's events only later, and not at all if the
+ * attempt is rolled back first.
+ */
+void arm_spe_sample_set_online(bool online)
+{
+	struct spe_sample_cpu *cpu;
+
+	guard(irqsave)();
+
+	cpu = this_cpu_ptr(&spe_sample_cpu);
+	cpu->offline = !online;
+
+	if (online) {
+		u64 pmsidr = read_sysreg_s(SYS_PMSIDR_EL1);
+
+		cpu->caps = (pmsidr & PMSIDR_EL1_FPF ? ARM_SPE_CPU_FPF : 0) |
+			    (pmsidr & PMSIDR_EL1_SME ? ARM_SPE_CPU_SPE_SME : 0) |
+			    (system_supports_sme() ? ARM_SPE_CPU_SME : 0);
+	}
+
+	if (cpu->event) {
+		spe_sample_drain(cpu);
+		spe_sample_arm(cpu);
+	}
+}
+EXPORT_SYMBOL_GPL(arm_spe_sample_set_online);
+
+/*
+ * Neither a CPU-wide event nor one of two cloned contexts sees del() on a
+ * context switch. Profiling rests from here until the next task is current.
+ */
+static void spe_sample_sched_task(struct perf_event_pmu_context *pmu_ctx,
+				  struct task_struct *task, bool sched_in)
+{
+	struct spe_sample_cpu *cpu = this_cpu_ptr(&spe_sample_cpu);
+
+	if (!sched_in || cpu->task != current)
+		spe_sample_drain(cpu);
+	if (sched_in)
+		spe_sample_arm(cpu);
+}
+
+static void spe_sample_start(struct perf_event *event, int flags)
+{
+	struct spe_sample_cpu *cpu = this_cpu_ptr(&spe_sample_cpu);
+
+	/* A sibling's throttling leaves records behind. */
+	spe_sample_drain(cpu);
+
+	/* This rounds sample_period to what the hardware can do. */
+	spe_sample_hw(event)->program(event, flags);
+	event->hw.last_period = event->hw.sample_period;
+	event->hw.state = 0;
+
+	spe_sample_arm(cpu);
+}
+
+static void spe_sample_stop(struct perf_event *event, int flags)
+{
+	struct hw_perf_event *hwc = &event->hw;
+
+	if (!(flags & PERF_EF_UPDATE)) {
+		spe_sample_hw(event)->halt();
+	} else if (!(hwc->state & PERF_HES_UPTODATE)) {
+		spe_sample_drain(this_cpu_ptr(&spe_sample_cpu));
+		local64_set(&hwc->period_left, read_sysreg_s(SYS_PMSICR_EL1));
+		hwc->state |= PERF_HES_UPTODATE;
+	}
+
+	hwc->state |= PERF_HES_STOPPED;
+}
+
+static int spe_sample_add(struct perf_event *event, int flags)
+{
+	struct spe_sample_cpu *cpu = this_cpu_ptr(&spe_sample_cpu);
+
+	if (!cpumask_test_cpu(smp_processor_id(), spe_sample_hw(event)->cpus))
+		return -ENOENT;
+
+	if (cpu->event || arm_spe_claim_cpu(event))
+		return -EAGAIN;
+
+	cpu->event = event;
+	event->hw.state = PERF_HES_UPTODATE | PERF_HES_STOPPED;
+	perf_sched_cb_inc(event->pmu);
+
+	if (flags & PERF_EF_START)
+		spe_sample_start(event, PERF_EF_RELOAD);
+
+	return 0;
+}
+
+static void spe_sample_del(struct perf_event *event, int flags)
+{
+	spe_sample_stop(event, PERF_EF_UPDATE);
+	perf_sched_cb_dec(event->pmu);
+	__this_cpu_write(spe_sample_cpu.event, NULL);
+	arm_spe_release_cpu();
+}
+
+/* The count advances with each drain; read() may be called from an NMI. */
+static void spe_sample_read(struct perf_event *event)
+{
+}
+
+static int spe_sample_alloc_buffers(const struct cpumask *cpus)
+{
+	int i;
+
+	guard(mutex)(&spe_sample_buf_lock);
+
+	for_each_cpu_and(i, cpus, cpu_possible_mask) {
+		struct spe_sample_cpu *cpu = per_cpu_ptr(&spe_sample_cpu, i);
+
+		/* Being a power of two in size, it is aligned as PMBLIMITR_EL1 needs. */
+		if (!cpu->buf)
+			cpu->buf = kzalloc_node(PAGE_SIZE, GFP_KERNEL, cpu_to_node(i));
+		if (!cpu->buf)
+			return -ENOMEM;
+	}
+
+	return 0;
+}
+
+static int spe_sample_event_init(struct perf_event *event)
+{
+	const struct arm_spe_hw *hw = spe_sample_hw(event);
+	struct perf_event_attr *attr = &event->attr;
+	int err;
+
+	if (attr->type != event->pmu->type)
+		return -ENOENT;
+
+	if (attr->freq || !is_sampling_event(event))
+		return -EINVAL;
+
+	if ((attr->sample_type & ~(u64)SPE_SAMPLE_TYPES) || attr->sigtrap || attr->exclude_host)
+		return -EOPNOTSUPP;
+
+	err = hw->validate(event);
+	if (!err && !event->parent)
+		err = spe_sample_alloc_buffers(hw->cpus);
+	if (err)
+		return err;
+
+	/*
+	 * Guests are not profiled. Saying so keeps the core from labelling the
+	 * host's records as a guest's whenever a vCPU is loaded.
+	 */
+	attr->exclude_guest = 1;
+
+	event->attach_state |= PERF_ATTACH_SCHED_CB;
+
+	/* From 0, the hardware loads the interval itself. */
+	local64_set(&event->hw.period_left, 0);
+
+	return arm_spe_reserve(event);
+}
+
+/**
+ * arm_spe_sample_register - add spe_sample_N beside arm_spe_N
+ * @hw: the device; copied
+ *
+ * Return: The handle for arm_spe_sample_unregister(), or an ERR_PTR().
+ */
+struct arm_spe_sampler *arm_spe_sample_register(const struct arm_spe_hw *hw)
+{
+	struct arm_spe_sampler *sampler;
+	int err;
+
+	sampler = kzalloc_obj(*sampler);
+	if (!sampler)
+		return ERR_PTR(-ENOMEM);
+
+	sampler->hw = *hw;
+	sampler->pmu = (struct pmu) {
+		.module		= hw->aux_pmu->module,
+		.parent		= hw->aux_pmu->parent,
+		.attr_groups	= hw->aux_pmu->attr_groups,
+		.capabilities	= PERF_PMU_CAP_EXCLUSIVE | PERF_PMU_CAP_BUFFERED,
+		.task_ctx_nr	= perf_hw_context,
+		.event_init	= spe_sample_event_init,
+		.add		= spe_sample_add,
+		.del		= spe_sample_del,
+		.start		= spe_sample_start,
+		.stop		= spe_sample_stop,
+		.read		= spe_sample_read,
+		.sched_task	= spe_sample_sched_task,
+	};
+
+	/* The perf tool takes every PMU named arm_spe_* for an AUX trace. */
+	snprintf(sampler->name, sizeof(sampler->name), "spe_sample_%d", hw->index);
+
+	err = perf_pmu_register(&sampler->pmu, sampler->name, -1);
+	if (err) {
+		kfree(sampler);
+		return ERR_PTR(err);
+	}
+
+	return sampler;
+}
+EXPORT_SYMBOL_GPL(arm_spe_sample_register);
+
+/**
+ * arm_spe_sample_unregister - remove spe_sample_N and free its buffers
+ * @sampler: from arm_spe_sample_register()
+ */
+void arm_spe_sample_unregister(struct arm_spe_sampler *sampler)
+{
+	int i;
+
+	perf_pmu_unregister(&sampler->pmu);
+
+	for_each_cpu_and(i, sampler->hw.cpus, cpu_possible_mask) {
+		kfree(per_cpu(spe_sample_cpu, i).buf);
+		per_cpu(spe_sample_cpu, i).buf = NULL;
+	}
+
+	kfree(sampler);
+}
+EXPORT_SYMBOL_GPL(arm_spe_sample_unregister);
