@@ -1,0 +1,307 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An spe_sample names the task that ran the instruction, though it is written
+ * later. Each task loads from a slot of its own, which holds its ids.
+ */
+#include <fcntl.h>
+
+#include "../kselftest_harness.h"
+#include "perf_test_spe.h"
+#include "perf_test_task.h"
+
+#define FIELDS	(PERF_SAMPLE_TID | PERF_SAMPLE_TGID | PERF_SAMPLE_ADDR | PERF_SAMPLE_CPU)
+#define TURNS	50
+/* Too few for an interrupt: only the end of a turn can deliver them. */
+#define SAMPLES_PER_TURN 4
+#define CGROUP	"/sys/fs/cgroup/spe_sample_test"
+
+SPE_LOOP(load_q, "", "ldr q0, [x1]", "");
+
+static struct ring rings[2];
+
+static int write_file(const char *path, const char *text)
+{
+	int fd = open(path, O_WRONLY), ret;
+
+	ret = write(fd, text, strlen(text)) < 0 ? -errno : 0;
+	close(fd);
+	return ret;
+}
+
+/* Count the samples of each slot, all of which must have that slot's ids. */
+static void count_samples(struct __test_metadata *_metadata, struct ring *ring,
+			  struct perf_event_attr *attr, int cpu, int *seen)
+{
+	struct sample s;
+
+	while (ring_next_sample(ring, attr, &s)) {
+		__u64 slot = (s.addr - (unsigned long)marks) / sizeof(*marks);
+
+		ASSERT_EQ(cpu, s.cpu);
+		if (!sample_at(&s, load_ip) && !sample_at(&s, load_q_ip))
+			continue;
+		ASSERT_GT(2, slot);
+		ASSERT_EQ(marks[slot].tgid, s.pid);
+		ASSERT_EQ(marks[slot].tid, s.tid);
+		ASSERT_TRUE(has_ids(&s, marks[slot]));
+		ASSERT_EQ(PERF_RECORD_MISC_USER, sample_cpumode(&s));
+		if (sample_at(&s, load_q_ip))
+			ASSERT_EQ(PERF_SIMD_ISA_ASIMD, (int)s.simd.isa);
+		seen[slot]++;
+	}
+}
+
+enum scope { PER_TASK, INHERIT, CPU_WIDE, CPU_WIDE_KERNEL, IN_CGROUP };
+
+FIXTURE(alternating) {
+	int cpu;
+};
+
+FIXTURE_VARIANT(alternating) {
+	enum scope scope;
+};
+
+FIXTURE_VARIANT_ADD(alternating, per_task) { PER_TASK };
+FIXTURE_VARIANT_ADD(alternating, inherit) { INHERIT };
+FIXTURE_VARIANT_ADD(alternating, cpu_wide) { CPU_WIDE };
+FIXTURE_VARIANT_ADD(alternating, cpu_wide_kernel) { CPU_WIDE_KERNEL };
+FIXTURE_VARIANT_ADD(alternating, cgroup) { IN_CGROUP };
+
+FIXTURE_SETUP(alternating)
+{
+	SPE_REQUIRE();
+	if (variant->scope >= CPU_WIDE && geteuid())
+		SKIP(return, "needs root");
+	if (variant->scope == IN_CGROUP && mkdir(CGROUP, 0755) && errno != EEXIST)
+		SKIP(return, "no cgroup2 at /sys/fs/cgroup");
+	self->cpu = allowed_cpu(0);
+	ASSERT_EQ(0, pin_to_cpu(self->cpu));
+	ASSERT_TRUE(marks_init());
+}
+
+FIXTURE_TEARDOWN(alternating)
+{
+	if (variant->scope == IN_CGROUP)
+		rmdir(CGROUP);
+}
+
+/* Pass a token back and forth. */
+static pid_t start_player(int slot, int from, int to, bool join_cgroup)
+{
+	pid_t pid = fork();
+	char token;
+
+	if (pid)
+		return pid;
+	if (join_cgroup && write_file(CGROUP "/cgroup.procs", "0"))
+		_exit(1);
+	marks[slot] = own_ids();
+	for (int turn = 0; turn < TURNS; turn++) {
+		if (read(from, &token, 1) != 1)
+			_exit(1);
+		load(spe_rounds(SAMPLES_PER_TURN), &marks[slot]);
+		if (write(to, &token, 1) != 1)
+			_exit(1);
+	}
+	_exit(0);
+}
+
+TEST_F(alternating, own_samples)
+{
+	struct perf_event_attr attr = spe_attr(0, FIELDS);
+	enum scope scope = variant->scope;
+	int ping[2], pong[2], seen[2][2] = {};
+	pid_t pids[2];
+
+	attr.size = sizeof(attr);
+	attr.disabled = 0;
+	attr.inherit = scope == INHERIT;
+	attr.exclude_kernel = scope < CPU_WIDE_KERNEL;
+	if (scope == IN_CGROUP) {
+		int fd = syscall(__NR_perf_event_open, &attr, open(CGROUP, O_RDONLY), self->cpu,
+				 -1, PERF_FLAG_PID_CGROUP);
+
+		ASSERT_LE(0, fd);
+		ASSERT_EQ(0, ring_map(&rings[0], fd, 256));
+	} else if (scope != PER_TASK) {
+		ASSERT_LE(0, spe_open(&attr, attr.inherit ? 0 : -1, self->cpu, &rings[0], 256));
+	}
+
+	ASSERT_EQ(0, pipe(ping) ?: pipe(pong));
+	pids[0] = start_player(0, ping[0], pong[1], scope == IN_CGROUP);
+	pids[1] = start_player(1, pong[0], ping[1], false);
+	for (int i = 0; scope == PER_TASK && i < 2; i++)
+		ASSERT_LE(0, spe_open(&attr, pids[i], -1, &rings[i], 64));
+	ASSERT_EQ(1, write(ping[1], "", 1));
+	ASSERT_EQ(0, wait_exit(pids[0]));
+	ASSERT_EQ(0, wait_exit(pids[1]));
+	prctl(PR_TASK_PERF_EVENTS_DISABLE);
+
+	count_samples(_metadata, &rings[0], &attr, self->cpu, seen[0]);
+	if (scope == PER_TASK)
+		count_samples(_metadata, &rings[1], &attr, self->cpu, seen[1]);
+
+	/* Throttling may take some turns. */
+	EXPECT_LE(2 * SAMPLES_PER_TURN, seen[0][0]);
+	EXPECT_EQ(0, seen[1][0]);
+	if (scope == PER_TASK || scope == IN_CGROUP)
+		EXPECT_EQ(0, seen[0][1]);
+	if (scope != IN_CGROUP)
+		EXPECT_LE(2 * SAMPLES_PER_TURN, seen[0][1] + seen[1][1]);
+}
+
+/* A CPU-wide event hears nothing of exec and exit, unless it is told. */
+FIXTURE(last_samples) {
+	struct perf_event_attr attr;
+	int cpu, fd;
+};
+
+FIXTURE_SETUP(last_samples)
+{
+	SPE_REQUIRE();
+	if (geteuid())
+		SKIP(return, "needs root");
+	self->cpu = allowed_cpu(0);
+	ASSERT_EQ(0, pin_to_cpu(self->cpu));
+	ASSERT_TRUE(marks_init());
+	self->attr = spe_attr(SPE_LOAD_FILTER, FIELDS | PERF_SAMPLE_SIMD_FLAGS);
+	self->fd = spe_open(&self->attr, -1, self->cpu, &rings[0], 64);
+	ASSERT_LE(0, self->fd);
+}
+
+FIXTURE_TEARDOWN(last_samples)
+{
+	ring_unmap(&rings[0]);
+}
+
+static void *load_and_return(void *unused)
+{
+	marks[0] = own_ids();
+	load_q(spe_rounds(SAMPLES_PER_TURN), marks);
+	return NULL;
+}
+
+static void *load_and_exec(void *unused)
+{
+	load_and_return(NULL);
+	execlp("true", "true", NULL);
+	_exit(1);
+}
+
+static void check_last_samples(struct __test_metadata *_metadata,
+			       FIXTURE_DATA(last_samples) * self, void *(*fn)(void *),
+			       bool in_thread)
+{
+	int seen[2] = {};
+
+	for (int i = 0; i < 5; i++) {
+		pthread_t thread;
+		pid_t pid;
+
+		ASSERT_EQ(0, event_enable(self->fd));
+		pid = fork();
+		if (!pid && in_thread)
+			_exit(pthread_create(&thread, NULL, fn, NULL) ?: pthread_join(thread, NULL));
+		if (!pid)
+			_exit(!!fn(NULL));
+		ASSERT_EQ(0, wait_exit(pid));
+		ASSERT_EQ(0, event_disable(self->fd));
+		count_samples(_metadata, &rings[0], &self->attr, self->cpu, seen);
+	}
+	EXPECT_LE(SAMPLES_PER_TURN, seen[0]);
+}
+
+TEST_F(last_samples, before_exit)
+{
+	check_last_samples(_metadata, self, load_and_return, false);
+}
+
+TEST_F(last_samples, before_thread_exit)
+{
+	check_last_samples(_metadata, self, load_and_return, true);
+}
+
+TEST_F(last_samples, before_exec)
+{
+	check_last_samples(_metadata, self, load_and_exec, false);
+}
+
+TEST_F(last_samples, before_exec_by_thread)
+{
+	check_last_samples(_metadata, self, load_and_exec, true);
+}
+
+FIXTURE(hotplug) {
+	char online[64];
+	int home, cpu;
+};
+
+FIXTURE_SETUP(hotplug)
+{
+	SPE_REQUIRE();
+	self->home = allowed_cpu(0);
+	self->cpu = allowed_cpu(1);
+	snprintf(self->online, sizeof(self->online), "/sys/devices/system/cpu/cpu%d/online",
+		 self->cpu);
+	if (access(self->online, W_OK))
+		SKIP(return, "needs root, and a second CPU that can go offline");
+	ASSERT_TRUE(marks_init());
+	marks[0] = own_ids();
+}
+
+FIXTURE_TEARDOWN(hotplug)
+{
+	write_file(self->online, "1");
+}
+
+TEST_F(hotplug, task_event_survives)
+{
+	struct perf_event_attr attr = spe_attr(SPE_LOAD_FILTER, FIELDS);
+	int fd = spe_open(&attr, 0, self->cpu, &rings[0], 64);
+
+	ASSERT_LE(0, fd);
+	ASSERT_EQ(0, event_enable(fd));
+	for (int round = 0; round < 2; round++) {
+		int seen[2] = {};
+
+		ASSERT_EQ(0, pin_to_cpu(self->cpu));
+		ASSERT_EQ(0, write_file(self->online, "0"));
+		ASSERT_EQ(0, write_file(self->online, "1"));
+		ASSERT_EQ(0, pin_to_cpu(self->cpu));
+		while (ring_next(&rings[0]))
+			;
+
+		/* More than one buffer holds: the interrupt must be back. */
+		load(spe_rounds(300), marks);
+		count_samples(_metadata, &rings[0], &attr, self->cpu, seen);
+		EXPECT_LE(128, seen[0]);
+	}
+}
+
+TEST_F(hotplug, cpu_event_is_flushed_and_can_be_reopened)
+{
+	struct perf_event_attr attr = spe_attr(0, FIELDS);
+	struct sample s;
+
+	attr.exclude_kernel = 0;
+	ASSERT_EQ(0, pin_to_cpu(self->home));
+	for (int round = 0; round < 2; round++) {
+		int fd = spe_open(&attr, -1, self->cpu, &rings[0], 256);
+		__u64 samples = 0;
+
+		ASSERT_LE(0, fd);
+		ASSERT_EQ(0, event_enable(fd));
+		ASSERT_EQ(0, write_file(self->online, "0"));
+		for (; ring_next_sample(&rings[0], &attr, &s); samples++)
+			ASSERT_EQ(self->cpu, s.cpu);
+		EXPECT_LT(0, samples);
+		EXPECT_EQ((samples + rings[0].lost_samples) * SPE_PERIOD, event_count(fd));
+		ring_unmap(&rings[0]);
+		close(fd);
+
+		EXPECT_EQ(-ENODEV, event_open(&attr, -1, self->cpu, -1));
+		ASSERT_EQ(0, write_file(self->online, "1"));
+	}
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An spe_sample has the time of its record, not of its delivery. The workload
+ * goes through many short phases per delivery, and loads from the bracket of
+ * clock_gettime() calls that each phase ran in.
+ */
+#include "../kselftest_harness.h"
+#include "perf_test_clock.h"
+#include "perf_test_spe.h"
+
+/* For reading the counter and the clock one after the other. */
+#define SLACK_NS	2000
+#define PHASES		100
+
+static struct ring ring;
+static struct {
+	__u64 before, after;
+} brackets[PHASES];
+
+FIXTURE(clocks) {
+	struct perf_event_attr attr;
+	long tick;
+};
+
+FIXTURE_VARIANT(clocks) {
+	clockid_t id;
+	bool slew;
+};
+
+FIXTURE_VARIANT_ADD(clocks, monotonic) { CLOCK_MONOTONIC };
+FIXTURE_VARIANT_ADD(clocks, monotonic_raw) { CLOCK_MONOTONIC_RAW };
+FIXTURE_VARIANT_ADD(clocks, realtime) { CLOCK_REALTIME };
+FIXTURE_VARIANT_ADD(clocks, boottime) { CLOCK_BOOTTIME };
+FIXTURE_VARIANT_ADD(clocks, tai) { CLOCK_TAI };
+FIXTURE_VARIANT_ADD(clocks, slewed) { CLOCK_MONOTONIC, true };
+
+static int set_tick(long tick)
+{
+	struct timex set = { .modes = ADJ_TICK, .tick = tick };
+
+	return adjtimex(&set) < 0 ? -errno : 0;
+}
+
+FIXTURE_SETUP(clocks)
+{
+	struct timex now = {};
+
+	SPE_REQUIRE();
+	set_tai_apart();
+	ASSERT_LE(0, adjtimex(&now));
+	self->tick = now.tick;
+	if (variant->slew && set_tick(now.tick * 92 / 100))
+		SKIP(return, "may not slew the clock");
+
+	self->attr = spe_attr(SPE_LOAD_FILTER, PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR);
+	self->attr.use_clockid = 1;
+	self->attr.clockid = variant->id;
+	self->attr.sample_id_all = 1;
+}
+
+FIXTURE_TEARDOWN(clocks)
+{
+	if (variant->slew)
+		set_tick(self->tick);
+	ring_unmap(&ring);
+}
+
+static void run_phases(struct __test_metadata *_metadata, int fd, clockid_t clock, int phases)
+{
+	ASSERT_EQ(0, event_enable(fd));
+	for (int i = 0; i < phases; i++) {
+		brackets[i].before = clock_ns(clock);
+		load(spe_rounds(2), &brackets[i]);
+		brackets[i].after = clock_ns(clock);
+	}
+	ASSERT_EQ(0, event_disable(fd));
+}
+
+/* Returns the number of samples that were checked. */
+static int check_phases(struct __test_metadata *_metadata, struct perf_event_attr *attr)
+{
+	struct sample s;
+	int seen = 0;
+
+	while (ring_next_sample(&ring, attr, &s)) {
+		__u64 i = (s.addr - (unsigned long)brackets) / sizeof(*brackets);
+
+		if (!sample_at(&s, load_ip))
+			continue;
+		ASSERT_GT(PHASES, i);
+		ASSERT_LE(brackets[i].before - SLACK_NS, s.time);
+		ASSERT_GE(brackets[i].after + SLACK_NS, s.time);
+		seen++;
+	}
+	return seen;
+}
+
+TEST_F(clocks, inside_brackets)
+{
+	int fd = spe_open(&self->attr, 0, -1, &ring, 16), seen = 0;
+
+	ASSERT_LE(0, fd);
+	for (int tries = 0; seen < 300 && tries < 100; tries++) {
+		run_phases(_metadata, fd, variant->id, PHASES);
+		seen += check_phases(_metadata, &self->attr);
+	}
+	EXPECT_LE(300, seen);
+}
+
+/* The sample that brings a PERF_RECORD_LOST with it keeps its time. */
+TEST_F(clocks, after_lost_record)
+{
+	int fd = spe_open(&self->attr, 0, -1, &ring, 1), seen = 0;
+
+	ASSERT_LE(0, fd);
+	for (int tries = 0; (!ring.lost || !seen) && tries < 100; tries++) {
+		for (int i = 0; i < getpagesize() / 4096; i++)
+			run_phases(_metadata, fd, variant->id, PHASES);
+		while (ring_next(&ring))
+			;
+		run_phases(_metadata, fd, variant->id, 20);
+		seen = check_phases(_metadata, &self->attr);
+	}
+	EXPECT_LT(0, ring.lost);
+	EXPECT_LT(0, seen);
+}
+
+TEST_HARNESS_MAIN

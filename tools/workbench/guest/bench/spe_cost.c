@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * spe_cost work		run a fixed amount of the demo's workload
+ * spe_cost sample PERIOD	run it under spe_sample_0, and parse the samples
+ * spe_cost count COMMAND...	run a command, and print "instructions records"
+ *
+ * The counts are the core PMU's for all of CPU 0, so the guest has only that one.
+ */
+#include "../demo/workload.h"
+
+#define SAMPLE_FILTRATE	0x4002
+#define ROWS		20000
+
+static struct perf_event_attr attr = {
+	.sample_type	= PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TGID | PERF_SAMPLE_TIME |
+			  PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD | PERF_SAMPLE_ADDR |
+			  PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_SIMD_FLAGS,
+	.exclude_kernel	= 1,
+};
+
+static struct ring ring;
+
+static __u32 work(void)
+{
+	int row[2][WORKLOAD_WIDTH] = {};
+	__u32 crc = 0;
+
+	for (int y = 0; y < ROWS; y++) {
+		render(row[0], 2.0f * y / ROWS - 1);
+		for (int pass = 0; pass < 16; pass++)
+			blur(row[!(pass & 1)], row[pass & 1], WORKLOAD_WIDTH);
+		crc = checksum(crc, row[0]);
+	}
+	return crc;
+}
+
+static int sample(const char *period)
+{
+	struct sample s;
+	int fd, samples = 0;
+
+	attr.type = pmu_type("spe_sample_0");
+	attr.sample_period = strtoull(period, NULL, 0);
+	fd = event_open(&attr, 0, -1, -1);
+	errno = fd < 0 ? -fd : -ring_map(&ring, fd, 512);
+	if (errno)
+		err(1, "opening spe_sample_0");
+
+	work();
+	event_disable(fd);
+	while (ring_next_sample(&ring, &attr, &s))
+		samples++;
+	if (!samples || samples * attr.sample_period != event_count(fd))
+		errx(1, "records were lost");
+	return 0;
+}
+
+static int counter(__u32 type, __u64 config)
+{
+	struct perf_event_attr counting = { .type = type, .config = config, .pinned = 1 };
+	int fd = event_open(&counting, -1, 0, -1);
+
+	if (fd < 0)
+		errx(1, "cannot count event %#llx: %s", config, strerror(-fd));
+	return fd;
+}
+
+static int count(char **command)
+{
+	int records = counter(PERF_TYPE_RAW, SAMPLE_FILTRATE);
+	int instructions = counter(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS);
+	pid_t pid = fork();
+
+	if (!pid) {
+		dup2(STDERR_FILENO, STDOUT_FILENO);
+		execvp(command[0], command);
+		err(127, "%s", command[0]);
+	}
+	if (wait_exit(pid))
+		errx(1, "%s failed", command[0]);
+	printf("%llu %llu\n", event_count(instructions), event_count(records));
+	return 0;
+}
+
+int main(int argc, char **argv)
+{
+	if (argc == 2 && !strcmp(argv[1], "work")) {
+		work();
+		return 0;
+	}
+	if (argc == 3 && !strcmp(argv[1], "sample"))
+		return sample(argv[2]);
+	if (argc > 2 && !strcmp(argv[1], "count"))
+		return count(argv + 2);
+	errx(2, "usage: spe_cost work | sample PERIOD | count COMMAND...");
+}
