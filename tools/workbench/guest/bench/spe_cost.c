@@ -2,6 +2,7 @@
 /*
  * spe_cost work		run a fixed amount of the demo's workload
  * spe_cost sample PERIOD	run it under spe_sample_0, and parse the samples
+ * spe_cost hold COMMAND...	run a command while an spe_sample_0 event is open
  * spe_cost count COMMAND...	run a command, and print "instructions records"
  *
  * The counts are the core PMU's for all of CPU 0, so the guest has only that one.
@@ -34,23 +35,29 @@ static __u32 work(void)
 	return crc;
 }
 
-static int sample(const char *period)
+static int open_spe(__u64 period)
 {
-	struct sample s;
-	int fd, samples = 0;
+	int fd;
 
 	attr.type = pmu_type("spe_sample_0");
-	attr.sample_period = strtoull(period, NULL, 0);
+	attr.sample_period = period;
 	fd = event_open(&attr, 0, -1, -1);
 	errno = fd < 0 ? -fd : -ring_map(&ring, fd, 512);
 	if (errno)
 		err(1, "opening spe_sample_0");
+	return fd;
+}
+
+static int sample(__u64 period)
+{
+	int fd = open_spe(period), samples = 0;
+	struct sample s;
 
 	work();
 	event_disable(fd);
 	while (ring_next_sample(&ring, &attr, &s))
 		samples++;
-	if (!samples || samples * attr.sample_period != event_count(fd))
+	if (!samples || samples * period != event_count(fd))
 		errx(1, "records were lost");
 	return 0;
 }
@@ -65,10 +72,8 @@ static int counter(__u32 type, __u64 config)
 	return fd;
 }
 
-static int count(char **command)
+static void run(char **command)
 {
-	int records = counter(PERF_TYPE_RAW, SAMPLE_FILTRATE);
-	int instructions = counter(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS);
 	pid_t pid = fork();
 
 	if (!pid) {
@@ -78,6 +83,14 @@ static int count(char **command)
 	}
 	if (wait_exit(pid))
 		errx(1, "%s failed", command[0]);
+}
+
+static int count(char **command)
+{
+	int records = counter(PERF_TYPE_RAW, SAMPLE_FILTRATE);
+	int instructions = counter(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS);
+
+	run(command);
 	printf("%llu %llu\n", event_count(instructions), event_count(records));
 	return 0;
 }
@@ -89,8 +102,13 @@ int main(int argc, char **argv)
 		return 0;
 	}
 	if (argc == 3 && !strcmp(argv[1], "sample"))
-		return sample(argv[2]);
+		return sample(strtoull(argv[2], NULL, 0));
+	if (argc > 2 && !strcmp(argv[1], "hold")) {
+		open_spe(1 << 20);
+		run(argv + 2);
+		return 0;
+	}
 	if (argc > 2 && !strcmp(argv[1], "count"))
 		return count(argv + 2);
-	errx(2, "usage: spe_cost work | sample PERIOD | count COMMAND...");
+	errx(2, "usage: spe_cost work | sample PERIOD | hold COMMAND... | count COMMAND...");
 }

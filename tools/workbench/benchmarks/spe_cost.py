@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Guest instructions per SPE record: spe_sample_0, against stock perf on arm_spe_0."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from .. import guest, perf, programs
+from ..settings import Settings
+
+# Each cost is the slope between two periods, so that start-up cancels out.
+FAST, SLOW, SLOWEST = 12288, 122880, 1228800
+
+
+def files(settings: Settings) -> dict[str, Path | str]:
+    return {"/bin/spe_cost": programs.build(settings, programs.GUEST / "bench/spe_cost.c")}
+
+
+def _count(
+    settings: Settings, commands: list[str], extra: dict[str, Path | str]
+) -> list[tuple[int, int]]:
+    """The instructions and SPE records of each command, kernel and interrupts included."""
+    script = "set -e\n" + "".join(f"spe_cost count {command}\n" for command in commands)
+    job = guest.Job("spe-cost", script, files(settings) | extra)
+    lines = guest.run(replace(settings, icount=True), job).checked().splitlines()
+    return [(int(insns), int(records)) for insns, records in map(str.split, lines)]
+
+
+def ours(settings: Settings) -> tuple[float, float]:
+    """Per record, at the fast and at the slow rate."""
+    commands = [f"spe_cost sample {period}" for period in (FAST, SLOW, SLOWEST)]
+    fast, slow, base = _count(replace(settings, stock=False), commands, {})
+    return ((fast[0] - slow[0]) / (fast[1] - slow[1]), (slow[0] - base[0]) / (slow[1] - base[1]))
+
+
+def stock(settings: Settings) -> tuple[float, float]:
+    """Per record, to record it and to make one sample of it without printing anything."""
+    commands = []
+    for period in (FAST, SLOW):
+        commands += [
+            f"perf-stock record -q -B -N -o {period} -e arm_spe_0//u -c {period} spe_cost work",
+            f"perf-stock inject --itrace=i1i -i {period} -o /dev/null",
+        ]
+    fast, fast_decode, slow, slow_decode = _count(
+        replace(settings, stock=True), commands, perf.stock_files(settings))
+    records = fast[1] - slow[1]
+    return (fast[0] - slow[0]) / records, (fast_decode[0] - slow_decode[0]) / records
+
+
+def run(settings: Settings) -> None:
+    if "arm64" not in settings.arches:
+        print("SPE is measured on arm64 only.")
+        return
+    settings = settings.on("max")
+    fast, slow = ours(settings)
+    record, decode = stock(settings)
+    ratio = fast / (record + decode)
+    print(f"{'arm64':36}{'ours':>10}{'against':>10}{'ratio':>8}  target")
+    print(f"{'spe_sample against record + decode':36}{fast:10.0f}{record + decode:10.0f}"
+          f"{ratio:8.3f}  0.500 {'met' if ratio <= 0.5 else 'MISSED'}")
+    print(f"{'10x the SPE rate':36}{fast:10.0f}{slow:10.0f}{fast / slow:8.3f}")
+    print(f"Stock perf takes {record:.0f} to record and {decode:.0f} to decode.")

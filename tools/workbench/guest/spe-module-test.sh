@@ -1,0 +1,21 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# spe_sample_0 comes and goes with the driver, which an open event keeps loaded.
+pmu=/sys/bus/event_source/devices/spe_sample_0
+number=0
+check() {
+	number=$((number + 1))
+	[ "$1" = 0 ] || printf 'not '
+	echo "ok $number $2"
+}
+
+echo 1..3
+
+[ -d $pmu ] && spe_cost hold sh -c '! rmmod arm_spe_pmu 2>/dev/null'
+check $? "an open event keeps the driver loaded"
+
+[ -d $pmu ] && rmmod arm_spe_pmu && [ ! -d $pmu ]
+check $? "the PMU goes with the driver"
+
+insmod /lib/modules/arm_spe_pmu.ko && spe_cost sample 1048576
+check $? "the PMU samples again after a reload"
