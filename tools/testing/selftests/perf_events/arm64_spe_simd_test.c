@@ -78,7 +78,9 @@ static __u64 data[512] __attribute__((__aligned__(16)));
 
 static __u64 word(int isa, int pred, int source, int width)
 {
-	union perf_simd_flags flags = { .isa = isa, .pred = pred, .source = source, .width = width };
+	union perf_simd_flags flags = {
+		.isa = isa, .pred = pred, .source = source, .width = width,
+	};
 
 	return flags.val;
 }

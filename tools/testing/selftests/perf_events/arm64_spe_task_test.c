@@ -201,7 +201,8 @@ static void check_last_samples(struct __test_metadata *_metadata,
 		ASSERT_EQ(0, event_enable(self->fd));
 		pid = fork();
 		if (!pid && in_thread)
-			_exit(pthread_create(&thread, NULL, fn, NULL) ?: pthread_join(thread, NULL));
+			_exit(pthread_create(&thread, NULL, fn, NULL) ?:
+			      pthread_join(thread, NULL));
 		if (!pid)
 			_exit(!!fn(NULL));
 		ASSERT_EQ(0, wait_exit(pid));
