@@ -18,6 +18,8 @@
 #include "x86_lbr_loops.h"
 
 #define TOLERANCE	0.10
+/* Many rounds of each loop, so that few entries are next to a PMI. */
+#define PERIOD		2000003
 #define ENTRIES		101
 #define MAX_RUNS	1000
 #define LBR_DEPTH	32
@@ -89,8 +91,7 @@ static int sampler_open(struct sampler *s, const struct core_pmu *pmu, __u64 fil
 {
 	memset(s, 0, sizeof(*s));
 	s->attr = core_pmu_event(pmu, PERF_COUNT_HW_CPU_CYCLES);
-	/* Many rounds of each loop, so that few entries are next to a PMI. */
-	s->attr.sample_period = 2000003;
+	s->attr.sample_period = PERIOD;
 	s->attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
 	s->attr.branch_sample_type = filter;
 	s->attr.exclude_kernel = 1;
@@ -261,11 +262,13 @@ FIXTURE_TEARDOWN(cut)
 static void run_cut_loop(FIXTURE_DATA(cut) * self, const char *call, int part_cycles)
 {
 	unsigned long length = part_cycles / self->cycles_per_length;
+	/* Several periods, so that most samples hold nothing but this loop. */
+	unsigned long rounds = 2 * PERIOD / part_cycles;
 
 	if (call == at_syscall_loop_call)
-		syscall_loop(100, length);
+		syscall_loop(rounds, length);
 	else
-		far_return_loop(100, length);
+		far_return_loop(rounds, length);
 }
 
 /* The median cycles of @call, in a loop whose two parts each take @part_cycles. */

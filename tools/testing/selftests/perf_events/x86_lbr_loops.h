@@ -15,7 +15,7 @@ void every_branch_loop(unsigned long rounds);
 extern const char at_jump[], at_call[], at_return[], at_ind_call[], at_ind_return[],
 	at_ind_jump[], at_far_return[], at_cond[];
 
-/* A call, then two equal parts with a far return or a system call between. */
+/* Two equal parts with a far return or a system call between, then a call. */
 void far_return_loop(unsigned long rounds, unsigned long part_length);
 void syscall_loop(unsigned long rounds, unsigned long part_length);
 extern const char at_far_return_loop_call[], at_syscall_loop_call[];
@@ -76,23 +76,23 @@ asm(".pushsection .text\n"
 "	.endm\n"
 
 "far_return_loop:\n"
-"at_far_return_loop_call:\n"
-"	call	2f\n"
 "	part\n"
 "	push_far 1f\n"
 "	lretq\n"
 "1:	part\n"
+"at_far_return_loop_call:\n"
+"	call	2f\n"
 "	dec	%rdi\n"
 "	jnz	far_return_loop\n"
 "2:	ret\n"
 
 "syscall_loop:\n"
-"at_syscall_loop_call:\n"
-"	call	1f\n"
 "	part\n"
 "	mov	$110, %eax\n"		/* getppid() */
 "	syscall\n"
 "	part\n"
+"at_syscall_loop_call:\n"
+"	call	1f\n"
 "	dec	%rdi\n"
 "	jnz	syscall_loop\n"
 "1:	ret\n"

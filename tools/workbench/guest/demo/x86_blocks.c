@@ -73,6 +73,7 @@ static void print_blocks(int samples)
 		       offset + block->end - block->start);
 	}
 	printf("Left out: %llu runs of unknown length, as when the kernel cut in.\n", cut_short);
+	puts("Emulated cycles follow the host's speed; with ICOUNT=1, the instructions run.");
 }
 
 int main(void)
