@@ -9,24 +9,20 @@
 #include "exec/helper-proto.h"
 #include "pmu-internal.h"
 
+/* A guest's misses are the host's too, so do not branch on @missed. */
 static inline QEMU_ALWAYS_INLINE
 void count_branch(X86PMU *pmu, X86BranchKind kind, bool missed)
 {
+    if (!pmu->counts_branches) {
+        return;
+    }
     pmu->branches[kind]++;
-    if (unlikely(--pmu->branches_left == 0)) {
+    pmu->misses[kind] += missed;
+    pmu->branches_left--;
+    pmu->misses_left -= missed;
+    if (unlikely(!pmu->branches_left || !pmu->misses_left)) {
         x86_pmu_sync_soon(pmu);
     }
-    if (unlikely(missed)) {
-        pmu->misses[kind]++;
-        if (--pmu->misses_left == 0) {
-            x86_pmu_sync_soon(pmu);
-        }
-    }
-}
-
-static inline bool lbr_captures(CPUX86State *env, X86BranchKind kind)
-{
-    return env->pmu->lbr.capture[!!(env->hflags & HF_CPL_MASK)] & BIT(kind);
 }
 
 static inline QEMU_ALWAYS_INLINE
@@ -35,7 +31,7 @@ void take_branch(CPUX86State *env, X86BranchKind kind, target_ulong from,
 {
     X86PMU *pmu = env->pmu;
 
-    if (lbr_captures(env, kind)) {
+    if (pmu->lbr.capture & BIT(kind)) {
         if (kind == X86_BR_RET && (pmu->lbr.select & LBR_SELECT_CALL_STACK)) {
             x86_lbr_pop(&pmu->lbr, env->pmu_ticks);
         } else {
@@ -101,10 +97,20 @@ void helper_pmu_ret(CPUX86State *env, target_ulong from, target_ulong to)
  * The CPU is at the target already.  That is the CPL by which the LBR filters,
  * while the counters are still in the mode that the branch came from.
  */
+static void finish_far_transfer(CPUX86State *env, target_ulong from)
+{
+    X86LBR *lbr = &env->pmu->lbr;
+
+    if (x86_lbr_kinds(lbr, env->hflags & HF_CPL_MASK) & BIT(X86_BR_FAR)) {
+        x86_lbr_push(lbr, from, env->eip, false, env->pmu_ticks);
+    }
+    x86_pmu_follow_mode(env->pmu);
+}
+
 void helper_pmu_far(CPUX86State *env, target_ulong from)
 {
-    take_branch(env, X86_BR_FAR, from, env->eip, false);
-    x86_pmu_follow_mode(env->pmu);
+    count_branch(env->pmu, X86_BR_FAR, false);
+    finish_far_transfer(env, from);
 }
 
 void x86_pmu_interrupt(CPUX86State *env, target_ulong from, int intno,
@@ -126,8 +132,5 @@ void x86_pmu_interrupt(CPUX86State *env, target_ulong from, int intno,
         count_branch(pmu, X86_BR_FAR, false);
     }
     x86_lbr_save_exception(&pmu->lbr);
-    if (lbr_captures(env, X86_BR_FAR)) {
-        x86_lbr_push(&pmu->lbr, from, env->eip, false, env->pmu_ticks);
-    }
-    x86_pmu_follow_mode(pmu);
+    finish_far_transfer(env, from);
 }

@@ -105,7 +105,8 @@ void x86_pmu_unrealize(CPUX86State *env)
 /* Ticks have no meaning across a reset or a migration. */
 static void pmu_restart(X86PMU *pmu)
 {
-    pmu->ticks = pmu->lbr.last_tick = pmu->env->pmu_ticks;
+    pmu->lbr.last_tick = LBR_TICK_SETTLED;
+    pmu->ticks = pmu->env->pmu_ticks;
     pmu->rep_ticks = pmu->env->pmu_rep_ticks;
     x86_pmu_update(pmu);
 }

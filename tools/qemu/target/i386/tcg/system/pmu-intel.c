@@ -162,8 +162,10 @@ static void intel_configure(X86PMU *pmu)
         pmu->in_use = true;
         pmu->hflags |= HF_PMU_INSN_MASK | HF_PMU_BRANCH_MASK;
     }
-    x86_lbr_configure(&pmu->lbr, lbr && !(pmu->mode & HF_SMM_MASK) &&
-                                 !(pmu->global_status & STATUS_LBR_FRZ));
+    if ((pmu->mode & HF_SMM_MASK) || (pmu->global_status & STATUS_LBR_FRZ)) {
+        lbr = false;
+    }
+    x86_lbr_configure(&pmu->lbr, lbr, pmu->user);
 }
 
 static void intel_overflow(X86PMU *pmu, unsigned counters, bool pmi)

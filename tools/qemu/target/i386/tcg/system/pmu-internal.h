@@ -152,6 +152,7 @@ struct X86PMU {
     uint32_t hflags;
     /* Some counter is enabled, or the LBR is. */
     bool in_use;
+    bool counts_branches;
 
     /* The totals at the last sync. */
     uint64_t ticks;

@@ -9,18 +9,20 @@
 #include "migration/vmstate.h"
 #include "pmu-lbr.h"
 
-void x86_lbr_configure(X86LBR *lbr, bool recording)
+uint8_t x86_lbr_kinds(X86LBR *lbr, bool user)
 {
-    uint8_t kinds = 0;
-
-    if (recording) {
-        kinds = extract64(~lbr->select, LBR_SELECT_KIND_SHIFT, X86_BR_FAR + 1);
-    } else {
-        lbr->timed = false;
-        lbr->cycles = 0;
+    if (!lbr->recording ||
+        (lbr->select & (user ? LBR_SELECT_CPL_NEQ_0 : LBR_SELECT_CPL_EQ_0))) {
+        return 0;
     }
-    lbr->capture[0] = lbr->select & LBR_SELECT_CPL_EQ_0 ? 0 : kinds;
-    lbr->capture[1] = lbr->select & LBR_SELECT_CPL_NEQ_0 ? 0 : kinds;
+    return extract64(~lbr->select, LBR_SELECT_KIND_SHIFT, X86_BR_FAR + 1);
+}
+
+void x86_lbr_configure(X86LBR *lbr, bool recording, bool user)
+{
+    lbr->recording = recording;
+    lbr->timed &= recording;
+    lbr->capture = x86_lbr_kinds(lbr, user);
 }
 
 /*
@@ -46,30 +48,44 @@ static uint64_t lbr_rate(uint64_t ticks, uint64_t cycles)
     return high ? UINT64_MAX : low;
 }
 
+static uint64_t lbr_record_cycles(X86LBR *lbr, unsigned i, uint64_t start,
+                                  uint64_t rate)
+{
+    uint64_t cycles = lbr_cycles_at(lbr->end_tick[i] - start, rate);
+
+    if (lbr->start_tick[i] != LBR_TICK_SETTLED) {
+        cycles -= lbr_cycles_at(lbr->start_tick[i] - start, rate);
+    } else if (lbr->timed) {
+        cycles += lbr->cycles;
+    } else {
+        /* Zero means "unknown". */
+        return 0;
+    }
+    return MIN(MAX(cycles, 1), LBR_INFO_CYCLES);
+}
+
 void x86_lbr_settle(X86LBR *lbr, uint64_t start, uint64_t end, uint64_t cycles)
 {
-    if (lbr->timed) {
+    if (lbr->last_tick != LBR_TICK_SETTLED) {
         uint64_t rate = lbr_rate(end - start, cycles);
 
-        for (; lbr->unsettled; lbr->unsettled &= lbr->unsettled - 1) {
-            unsigned i = ctz32(lbr->unsettled);
-            uint64_t span = (lbr->info[i] & LBR_INFO_CYCLES) +
-                            lbr_cycles_at(lbr->end_tick[i] - start, rate) -
-                            lbr_cycles_at(lbr->start_tick[i] - start, rate);
-
-            /* Zero would mean "unknown". */
-            lbr->info[i] &= ~LBR_INFO_CYCLES;
-            lbr->info[i] |= MIN(MAX(span, 1), LBR_INFO_CYCLES);
+        for (unsigned i = 0; i < X86_LBR_DEPTH; i++) {
+            if (lbr->start_tick[i]) {
+                lbr->info[i] |= lbr_record_cycles(lbr, i, start, rate);
+                lbr->start_tick[i] = 0;
+            }
         }
         cycles -= MIN(lbr_cycles_at(lbr->last_tick - start, rate), cycles);
-        lbr->cycles = MIN(lbr->cycles + cycles, LBR_INFO_CYCLES);
+        lbr->cycles = 0;
+        lbr->timed = true;
+        lbr->last_tick = LBR_TICK_SETTLED;
     }
-    lbr->last_tick = end;
+    lbr->cycles = MIN(lbr->cycles + cycles, LBR_INFO_CYCLES);
 }
 
 void x86_lbr_save_exception(X86LBR *lbr)
 {
-    if (lbr->capture[0] | lbr->capture[1]) {
+    if (lbr->recording) {
         lbr->ler_from = lbr->from[lbr->tos % X86_LBR_DEPTH];
         lbr->ler_to = lbr->to[lbr->tos % X86_LBR_DEPTH];
     }

@@ -23,6 +23,9 @@
 #define LBR_INFO_MISPRED_SHIFT  63
 #define LBR_INFO_VALID          (MAKE_64BIT_MASK(61, 3) | LBR_INFO_CYCLES)
 
+/* Stands for any tick up to the last x86_lbr_settle(). */
+#define LBR_TICK_SETTLED        UINT64_MAX
+
 /*
  * Reading a clock would cost several times as much as all the rest of a
  * branch.  A new record therefore only notes the ticks (see pmu-internal.h)
@@ -39,35 +42,32 @@ typedef struct X86LBR {
 
     /* False until the stack has changed since recording last started. */
     bool timed;
-    /* The cycles from the last change of the stack to last_tick. */
+    /* When last settled, the cycles since the stack had changed. */
     uint16_t cycles;
+    /* When the stack last changed, or LBR_TICK_SETTLED. */
     uint64_t last_tick;
-    /* The records that still lack the cycles from start_tick to end_tick. */
-    uint32_t unsettled;
+    /* What each record spans.  The start is 0 once it has its cycles. */
     uint64_t start_tick[X86_LBR_DEPTH];
     uint64_t end_tick[X86_LBR_DEPTH];
 
-    /* Bitmaps of the kinds to record, for a target CPL of 0 and above 0. */
-    uint8_t capture[2];
+    /* A bitmap of the kinds to record, if the target has the current CPL. */
+    uint8_t capture;
+    bool recording;
 } X86LBR;
 
 extern const VMStateDescription vmstate_x86_lbr;
 
-/* Call after any change to @lbr->select or to @recording. */
-void x86_lbr_configure(X86LBR *lbr, bool recording);
+/* A bitmap of the kinds to record, for a target above CPL 0 if @user. */
+uint8_t x86_lbr_kinds(X86LBR *lbr, bool user);
+
+/* Call after any change to @lbr->select or to the arguments. */
+void x86_lbr_configure(X86LBR *lbr, bool recording, bool user);
 
 /* The time from tick @start to tick @end has come to @cycles. */
 void x86_lbr_settle(X86LBR *lbr, uint64_t start, uint64_t end, uint64_t cycles);
 
 /* Save the newest record as the last one before an interrupt or exception. */
 void x86_lbr_save_exception(X86LBR *lbr);
-
-static inline void x86_lbr_changed(X86LBR *lbr, uint64_t tick)
-{
-    lbr->timed = true;
-    lbr->cycles = 0;
-    lbr->last_tick = tick;
-}
 
 static inline void x86_lbr_push(X86LBR *lbr, uint64_t from, uint64_t to,
                                 bool missed, uint64_t tick)
@@ -77,11 +77,10 @@ static inline void x86_lbr_push(X86LBR *lbr, uint64_t from, uint64_t to,
     lbr->tos = i;
     lbr->from[i] = from;
     lbr->to[i] = to;
-    lbr->info[i] = (uint64_t)missed << LBR_INFO_MISPRED_SHIFT | lbr->cycles;
+    lbr->info[i] = (uint64_t)missed << LBR_INFO_MISPRED_SHIFT;
     lbr->start_tick[i] = lbr->last_tick;
     lbr->end_tick[i] = tick;
-    lbr->unsettled |= (uint32_t)lbr->timed << i;
-    x86_lbr_changed(lbr, tick);
+    lbr->last_tick = tick;
 }
 
 static inline void x86_lbr_pop(X86LBR *lbr, uint64_t tick)
@@ -89,9 +88,9 @@ static inline void x86_lbr_pop(X86LBR *lbr, uint64_t tick)
     unsigned i = lbr->tos % X86_LBR_DEPTH;
 
     lbr->from[i] = lbr->to[i] = lbr->info[i] = 0;
-    lbr->unsettled &= ~(1u << i);
+    lbr->start_tick[i] = 0;
     lbr->tos = (i - 1) % X86_LBR_DEPTH;
-    x86_lbr_changed(lbr, tick);
+    lbr->last_tick = tick;
 }
 
 #endif /* I386_TCG_PMU_LBR_H */

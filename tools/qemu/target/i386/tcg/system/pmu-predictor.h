@@ -41,10 +41,7 @@ static inline bool x86_bp_missed_direction(X86Predictor *bp, uint64_t from,
     uint8_t *counter = &bp->direction[from % X86_BP_DIRECTIONS];
     uint8_t old = *counter;
 
-    if (likely(old == (taken ? 3 : 0))) {
-        return false;
-    }
-    *counter = taken ? old + 1 : old - 1;
+    *counter = taken ? old + (old < 3) : old - (old > 0);
     return (old >= 2) != taken;
 }
 

@@ -87,6 +87,7 @@ void x86_pmu_program(X86PMU *pmu, unsigned n, X86PMUEvent event,
     }
     if (event.source == X86_PMU_BRANCHES || event.source == X86_PMU_MISSES) {
         pmu->hflags |= HF_PMU_BRANCH_MASK;
+        pmu->counts_branches = true;
     }
 }
 
@@ -200,7 +201,7 @@ static void pmu_deliver_pmi(X86PMU *pmu)
 static void pmu_configure(X86PMU *pmu)
 {
     pmu->hflags = 0;
-    pmu->in_use = false;
+    pmu->in_use = pmu->counts_branches = false;
     pmu->model->configure(pmu);
     pmu->env->hflags = (pmu->env->hflags & ~HF_PMU_MASK) | pmu->hflags;
 }
