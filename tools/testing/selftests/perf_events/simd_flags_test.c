@@ -150,7 +150,7 @@ TEST_F(text, rewritten)
 
 TEST_F(text, last_before_a_hole)
 {
-	char *last = self->text + self->page - strlen(VECTOR_INSN);
+	char *last = self->text + self->page - (sizeof(VECTOR_INSN) - 1);
 
 	text_put(last, CODE(VECTOR_INSN));
 	ASSERT_EQ(0, mprotect(self->text + self->page, self->page, PROT_NONE));
