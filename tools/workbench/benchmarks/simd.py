@@ -10,7 +10,7 @@ TARGETS = {"x86_64": 600, "arm64": 250}
 
 
 def _measure(settings: Settings) -> None:
-    program = programs.build(settings, programs.GUEST / "simd_cost.c")
+    program = programs.build(settings, programs.GUEST / "bench/simd_cost.c")
     job = guest.Job("bench-simd", "/simd_cost", {"/simd_cost": program})
     rows = [line.split("|") for line in guest.run(settings, job).checked().splitlines()]
     target = TARGETS[settings.arch.name]

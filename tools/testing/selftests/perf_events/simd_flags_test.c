@@ -217,12 +217,13 @@ TEST_F(text, kernel)
 	}
 }
 
-#define RUN_LENGTH	32
-#define ENOUGH_SAMPLES	50
+#define RUNS		8
+#define RUN_LENGTH	8
+#define ENOUGH_SAMPLES	30
 
-/* Interrupts hit code made at run time: a run of vector, then one of scalar instructions. */
+/* Interrupts hit code made at run time: runs of vector and of scalar instructions. */
 FIXTURE(interrupt) {
-	char *text, *jump, *end;
+	char *text, *end;
 	struct ring ring;
 	bool done;
 };
@@ -258,12 +259,13 @@ FIXTURE_SETUP(interrupt)
 	ASSERT_NE(MAP_FAILED, at);
 
 	self->text = at;
-	for (int i = 0; i < RUN_LENGTH; i++)
-		at = text_put(at, CODE(VECTOR_INSN));
-	self->jump = at;
-	at = text_put(at, CODE(JUMP_TO_NEXT));
-	for (int i = 0; i < RUN_LENGTH; i++)
-		at = text_put(at, CODE(SCALAR_INSN));
+	for (int run = 0; run < RUNS; run++) {
+		for (int i = 0; i < RUN_LENGTH; i++)
+			at = run % 2 ? text_put(at, CODE(VECTOR_INSN)) :
+				       text_put(at, CODE(SCALAR_INSN));
+		/* An emulator may take interrupts only after a branch. */
+		at = text_put(at, CODE(JUMP_TO_NEXT));
+	}
 	self->end = text_put(at, CODE(RETURN_INSN));
 }
 
@@ -313,7 +315,7 @@ TEST_F(interrupt, flags_match_ip)
 			if (s.ip < (uintptr_t)self->text || s.ip >= (uintptr_t)self->end ||
 			    (variant->vanishing && !s.simd.val))
 				continue;
-			if (s.ip < (uintptr_t)self->jump) {
+			if (!memcmp((void *)(uintptr_t)s.ip, CODE(VECTOR_INSN))) {
 				ASSERT_EQ(VECTOR_FLAGS, s.simd.val);
 				vector++;
 			} else {

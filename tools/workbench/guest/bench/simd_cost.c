@@ -31,6 +31,11 @@ static const struct {
 #endif
 };
 
+static void call(const void *code)
+{
+	((void (*)(void))code)();
+}
+
 static void fault_in_kernel(const void *page)
 {
 	madvise((void *)page, getpagesize(), MADV_DONTNEED);
@@ -111,9 +116,10 @@ int main(void)
 	mprotect(text + page, page, PROT_NONE);
 	code_row("last before a hole", last);
 
-	text_put(text, CODE(VECTOR_INSN));
-	code_row("readable", text);
+	/* No trap ends these two, since its handler would read the text as well. */
+	text_put(text, CODE(VECTOR_INSN RETURN_INSN));
+	row("readable", breakpoint_attr(text, PERF_SAMPLE_IP), call, text);
 	mprotect(text, page, PROT_EXEC);
-	code_row("execute-only", text);
+	row("execute-only", breakpoint_attr(text, PERF_SAMPLE_IP), call, text);
 	return 0;
 }
