@@ -1,0 +1,20 @@
+#!/bin/sh
+# perf record -j cycles_sum
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/sample_fields.sh
+. "$(dirname "$0")"/lib/sample_fields.sh
+
+grep -qs 1 /sys/bus/event_source/devices/*/caps/branch_cycles || skip "no branch cycles"
+
+record -j any_call,u,cycles_sum -e cycles:u -F 200 -- perf test -w slow_block 100
+perf evlist -v -i "$data" >"$out"
+grep -q "ANY_CALL.*CYCLES_SUM" "$out" || fail "the bit is not in the attributes"
+
+# An entry is FROM/TO/PREDICTED/IN_TX/ABORT/CYCLES/...
+script -F brstacksym
+tr -s ' ' '\n' <"$out" | awk -F/ '$2 ~ /^short_block/ && $6 > 0 { n++ } END { exit !n }' ||
+	fail "no call has cycles"
+
+perf record -o "$data" -j any,u,no_cycles,cycles_sum -e cycles:u true >"$out" 2>&1
+grep -q "cannot be combined" "$out" || fail "no word about no_cycles"

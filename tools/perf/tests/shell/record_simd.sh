@@ -1,0 +1,17 @@
+#!/bin/sh
+# perf record --sample-simd
+# SPDX-License-Identifier: GPL-2.0
+
+# shellcheck source=lib/sample_fields.sh
+. "$(dirname "$0")"/lib/sample_fields.sh
+
+case $(uname -m) in
+x86_64) vector=SSE/128 ;;
+aarch64) vector=ASE/128 ;;
+*) skip "the kernel has no decoder for this architecture" ;;
+esac
+
+record --sample-simd -e instructions:u -c 100003 -- perf test -w vector_loops 50
+script -F simd,ip,sym
+mostly scalar_loop '^ *none ' || fail "scalar_loop is not scalar"
+grep -q "^ *$vector.* vector128_loop" "$out" || fail "vector128_loop is not $vector"

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_CLOCK_STEPS_H
+#define __PERF_CLOCK_STEPS_H
+
+#include <stdbool.h>
+#include <linux/types.h>
+
+struct clock_steps;
+struct perf_event_attr;
+struct perf_session;
+union perf_event;
+
+bool clock_steps__possible(const struct perf_event_attr *attr);
+int clock_steps__sort_key(struct perf_session *session, union perf_event *event, u64 *timestamp);
+void clock_steps__delete(struct clock_steps *steps);
+
+#endif /* __PERF_CLOCK_STEPS_H */

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * CLOCK_REALTIME timestamps as ISO 8601 dates in the local time zone. A date
+ * is one word, so that it takes the place of seconds in columns and in --time.
+ */
+#include "wall-clock.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <time.h>
+#include <linux/ctype.h>
+#include <linux/kernel.h>
+#include <linux/time64.h>
+
+#include "evsel.h"
+
+#define DATE_FORMAT	"%Y-%m-%dT%H:%M:%S"
+
+bool evsel__has_wall_clock(const struct evsel *evsel)
+{
+	return evsel->core.attr.use_clockid && evsel->core.attr.clockid == CLOCK_REALTIME;
+}
+
+int wall_clock__scnprintf(u64 time, bool nsecs, char *buf, size_t size)
+{
+	u64 secs = time / NSEC_PER_SEC;
+	unsigned int frac = time % NSEC_PER_SEC;
+	char date[WALL_CLOCK_LEN];
+	time_t t = secs;
+	struct tm tm;
+
+	/* A 32-bit time_t does not hold every timestamp. */
+	if ((u64)t != secs || !localtime_r(&t, &tm) ||
+	    !strftime(date, sizeof(date), DATE_FORMAT, &tm))
+		scnprintf(date, sizeof(date), "%" PRIu64, secs);
+
+	if (nsecs)
+		return scnprintf(buf, size, "%s.%09u", date, frac);
+
+	return scnprintf(buf, size, "%s.%06u", date, (unsigned int)(frac / NSEC_PER_USEC));
+}
+
+/* Parse YYYY-MM-DDTHH:MM:SS[.FRACTION][Z|+HH:MM|-HH:MM]. */
+int wall_clock__parse(const char *str, u64 *time)
+{
+	struct tm tm = { .tm_isdst = -1 }, zone = {}, utc;
+	unsigned int nsecs = 0, unit = NSEC_PER_SEC;
+	time_t secs;
+
+	str = strptime(str, DATE_FORMAT, &tm);
+	if (!str)
+		return -EINVAL;
+
+	if (*str == '.') {
+		for (str++; isdigit(*str) && unit > 1; str++) {
+			unit /= 10;
+			nsecs += (*str - '0') * unit;
+		}
+	}
+
+	/* timegm() would turn February 30 into a day in March. */
+	utc = tm;
+	secs = timegm(&utc);
+	if (utc.tm_mon != tm.tm_mon)
+		return -EINVAL;
+
+	if (*str) {
+		str = strptime(str, "%z", &zone);
+		if (!str || *str)
+			return -EINVAL;
+		secs -= zone.tm_gmtoff;
+	} else {
+		secs = mktime(&tm);
+	}
+
+	if (secs < 0 || (u64)secs >= UINT64_MAX / NSEC_PER_SEC)
+		return -ERANGE;
+
+	*time = (u64)secs * NSEC_PER_SEC + nsecs;
+	return 0;
+}
