@@ -15,8 +15,11 @@ WITHOUT = (
     "BABELTRACE2", "CAPSTONE", "DEMANGLE", "JEVENTS", "JVMTI", "LIBBPF", "LIBDEBUGINFOD", "LIBDW",
     "LIBLLVM", "LIBNUMA", "LIBPFM4", "LIBTRACEEVENT", "LZMA", "RUST", "SDT", "SHELLCHECK", "SLANG",
 )
-# These come after perf's own -O3, and halve the time of the build.
-QUICK = tuple(f"CFLAGS_{part}=-O1" for part in ("perf", "perf-util", "perf-ui", "perf-bench"))
+# These come after perf's own -O3, and halve the time of the build. At -O1, gcc
+# sees uninitialized variables where there are none.
+LENIENT = "-Wno-error=maybe-uninitialized"
+QUICK = tuple(f"CFLAGS_{part}=-O1 {LENIENT}"
+              for part in ("perf", "perf-util", "perf-ui", "perf-bench"))
 
 
 def _make(settings: Settings, name: str, options: list[str], targets: tuple[str, ...] = ()) -> Path:
@@ -34,7 +37,8 @@ def _make(settings: Settings, name: str, options: list[str], targets: tuple[str,
     with outdated(out / "built", inputs) as due:
         if due:
             step(f"building {'stock ' if settings.stock else ''}perf for {name}",
-                 [*command, JOBS], out / "build.log", env=ccache_env(settings.kernel_dir))
+                 [*command, JOBS], out / "build.log",
+                 env=ccache_env(settings.kernel_dir) | {"CCACHE_IGNOREOPTIONS": LENIENT})
     return out / "perf"
 
 

@@ -1,0 +1,21 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The cases of `perf test` that the series adds or extends.
+# shellcheck source=tap.sh
+. /lib/tap.sh
+
+run_case() {
+	perf test -F -v "${1#stock: }" >log 2>&1 || true
+	cat log
+	if grep -q ': FAILED' log; then
+		return 1
+	elif grep -q ': Skip' log; then
+		grep -m 1 Skipped log || true
+		return 2
+	fi
+	grep -q ': Ok' log
+}
+
+run_cases "stock: Sample parsing" "TGID, SIMD and wall-clock" "record --sample-tgid" \
+	"record --sample-simd" "record -k realtime" "record -j cycles_sum" \
+	"percentages of ref-time" "spe_sample PMU"
