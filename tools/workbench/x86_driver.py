@@ -16,6 +16,14 @@ LOGGED = {
     "genoa": ("Fam17h+ core perfctr", "AMD PMU driver"),
 }
 WATCHDOG = ("NMI watchdog: Enabled", "Watchdog detected hard LOCKUP", "lockup_init")
+# Not from boot on: one slow NMI there lowers the sampling limit until it throttles the watchdog.
+SCRIPT = """
+set -e
+for setting in watchdog_thresh hardlockup_panic nmi_watchdog; do
+    echo 1 >/proc/sys/kernel/$setting
+done
+insmod /lockup.ko
+"""
 
 
 def _module(settings: Settings) -> Path:
@@ -27,8 +35,8 @@ def _module(settings: Settings) -> Path:
 
 
 def check(settings: Settings) -> str:
-    job = guest.Job("x86-driver", "insmod /lockup.ko", {"/lockup.ko": _module(settings)},
-                    "loglevel=7 nmi_watchdog=panic,1 watchdog_thresh=1", silence=120)
+    job = guest.Job("x86-driver", SCRIPT, {"/lockup.ko": _module(settings)}, "loglevel=7",
+                    silence=120)
     result = guest.run(settings, job)
     before_lockup = result.console.partition("hard LOCKUP")[0]
     cases = [(text in result.console, f'logs "{text}"')

@@ -32,12 +32,12 @@ u64 gdt[TSS_SELECTOR / 8 + 1] = {
 
 static u64 idt[VECTORS];
 
-static void outb(u32 port, unsigned char value)
+static void port_write(u32 port, unsigned char value)
 {
 	asm volatile("outb %0, %w1" : : "a"(value), "d"(port));
 }
 
-static unsigned char inb(u32 port)
+static unsigned char port_read(u32 port)
 {
 	unsigned char value;
 
@@ -48,9 +48,9 @@ static unsigned char inb(u32 port)
 void print(const char *text)
 {
 	for (; *text; text++) {
-		while (!(inb(COM1_STATUS) & 0x20))
+		while (!(port_read(COM1_STATUS) & 0x20))
 			;
-		outb(COM1, *text);
+		port_write(COM1, *text);
 	}
 }
 
@@ -67,19 +67,19 @@ void print_number(u64 value, u32 base)
 
 char read_char(void)
 {
-	while (!(inb(COM1_STATUS) & 1))
+	while (!(port_read(COM1_STATUS) & 1))
 		;
-	return inb(COM1);
+	return port_read(COM1);
 }
 
 void machine_exit(void)
 {
-	outb(DEBUG_EXIT, 0);
+	port_write(DEBUG_EXIT, 0);
 }
 
 void machine_reset(void)
 {
-	outb(RESET_CONTROL, 6);
+	port_write(RESET_CONTROL, 6);
 	for (;;)
 		asm volatile("hlt");
 }
@@ -193,7 +193,7 @@ void trap(struct frame *frame)
 		frame->eip += 2;
 		break;
 	default:
-		print("Bail out! Unexpected trap\n");
+		print("Bail out! Unexpected vector\n");
 		machine_exit();
 	}
 }
@@ -212,8 +212,8 @@ void machine_init(void)
 	asm volatile("lidt %0; ltr %w1" : : "m"(idtr), "r"(TSS_SELECTOR) : "memory");
 	asm volatile("push %0; popf" : : "i"(EFLAGS_IOPL3) : "cc");
 
-	outb(PIC1_MASK, 0xff);
-	outb(PIC2_MASK, 0xff);
+	port_write(PIC1_MASK, 0xff);
+	port_write(PIC2_MASK, 0xff);
 	apic_write(APIC_SPURIOUS, 0x1ff);
 	apic_write(APIC_DIVIDE, 0xb);
 	apic_write(APIC_LVTT, VECTOR_TIMER);
