@@ -60,6 +60,9 @@ _MACHINES = [
     Machine("max", "arm64", _ARM_MAX),
     # Like today's Neoverse cores, its SPE records lack the ASE and FP bits.
     Machine("max-noase", "arm64", f"{_ARM_MAX},spe-fpf=off"),
+    Machine("max-no-cnt-cycles", "arm64", f"{_ARM_MAX},cnt-cycles=off"),
+    # Has the MIDR of Cortex-A725 r0p0, whose CNT_CYCLES has an erratum.
+    Machine("max-as-a725", "arm64", f"{_ARM_MAX},midr=0x410fd870"),
 ]
 MACHINES = {machine.name: machine for machine in _MACHINES}
 
