@@ -9,6 +9,7 @@ from ..settings import Settings
 
 # Each cost is the slope between two periods, so that start-up cancels out.
 FAST, SLOW, SLOWEST = 12288, 122880, 1228800
+ROWS = 10000
 
 
 def files(settings: Settings) -> dict[str, Path | str]:
@@ -27,7 +28,7 @@ def _count(
 
 def ours(settings: Settings) -> tuple[float, float]:
     """Per record, at the fast and at the slow rate."""
-    commands = [f"spe_cost sample {period}" for period in (FAST, SLOW, SLOWEST)]
+    commands = [f"spe_cost sample {ROWS} {period}" for period in (FAST, SLOW, SLOWEST)]
     fast, slow, base = _count(replace(settings, stock=False), commands, {})
     return ((fast[0] - slow[0]) / (fast[1] - slow[1]), (slow[0] - base[0]) / (slow[1] - base[1]))
 
@@ -37,7 +38,8 @@ def stock(settings: Settings) -> tuple[float, float]:
     commands = []
     for period in (FAST, SLOW):
         commands += [
-            f"perf-stock record -q -B -N -o {period} -e arm_spe_0//u -c {period} spe_cost work",
+            f"perf-stock record -q -B -N -o {period} -e arm_spe_0//u -c {period} "
+            f"spe_cost work {ROWS}",
             f"perf-stock inject --itrace=i1i -i {period} -o /dev/null",
         ]
     fast, fast_decode, slow, slow_decode = _count(

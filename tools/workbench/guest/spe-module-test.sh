@@ -17,5 +17,5 @@ check $? "an open event keeps the driver loaded"
 [ -d $pmu ] && rmmod arm_spe_pmu && [ ! -d $pmu ]
 check $? "the PMU goes with the driver"
 
-insmod /lib/modules/arm_spe_pmu.ko && spe_cost sample 1048576
+insmod /lib/modules/arm_spe_pmu.ko && spe_cost sample 500 262144
 check $? "the PMU samples again after a reload"

@@ -14,7 +14,8 @@ check() {
 
 record() {
 	rm -f /tmp/spe.data
-	perf-stock record -o /tmp/spe.data -c 65536 -d -W "$@" -- spe_cost work >/tmp/spe.out 2>&1
+	perf-stock record -N -o /tmp/spe.data -c 16384 -d -W "$@" -- spe_cost work 2000 \
+		>/tmp/spe.out 2>&1
 }
 
 echo 1..4

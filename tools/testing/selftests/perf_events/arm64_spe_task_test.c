@@ -4,6 +4,7 @@
  * later. Each task loads from a slot of its own, which holds its ids.
  */
 #include <fcntl.h>
+#include <sys/mount.h>
 
 #include "../kselftest_harness.h"
 #include "perf_test_spe.h"
@@ -13,7 +14,8 @@
 #define TURNS	50
 /* Too few for an interrupt: only the end of a turn can deliver them. */
 #define SAMPLES_PER_TURN 4
-#define CGROUP	"/sys/fs/cgroup/spe_sample_test"
+#define CGROUPS	"/sys/fs/cgroup"
+#define CGROUP	CGROUPS "/spe_sample_test"
 
 SPE_LOOP(load_q, "", "ldr q0, [x1]", "");
 
@@ -51,6 +53,29 @@ static void count_samples(struct __test_metadata *_metadata, struct ring *ring,
 	}
 }
 
+static int cgroup_event_open(struct perf_event_attr *attr, int cpu)
+{
+	int dir = open(CGROUP, O_RDONLY), fd;
+
+	attr->size = sizeof(*attr);
+	fd = syscall(__NR_perf_event_open, attr, dir, cpu, -1, PERF_FLAG_PID_CGROUP);
+	close(dir);
+	return fd;
+}
+
+static bool make_cgroup(int cpu)
+{
+	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE };
+
+	if (!mkdir(CGROUP, 0755) && !close(cgroup_event_open(&attr, cpu)))
+		return true;
+	rmdir(CGROUP);
+
+	/* cgroup2 has no perf_event controller until it has been given some other one. */
+	return !unshare(CLONE_NEWNS) && !mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) &&
+	       !mount("none", CGROUPS, "cgroup", 0, "perf_event") && !mkdir(CGROUP, 0755);
+}
+
 enum scope { PER_TASK, INHERIT, CPU_WIDE, CPU_WIDE_KERNEL, IN_CGROUP };
 
 FIXTURE(alternating) {
@@ -72,9 +97,9 @@ FIXTURE_SETUP(alternating)
 	SPE_REQUIRE();
 	if (variant->scope >= CPU_WIDE && geteuid())
 		SKIP(return, "needs root");
-	if (variant->scope == IN_CGROUP && mkdir(CGROUP, 0755) && errno != EEXIST)
-		SKIP(return, "no cgroup2 at /sys/fs/cgroup");
 	self->cpu = allowed_cpu(0);
+	if (variant->scope == IN_CGROUP && !make_cgroup(self->cpu))
+		SKIP(return, "no perf_event cgroup controller");
 	ASSERT_EQ(0, pin_to_cpu(self->cpu));
 	ASSERT_TRUE(marks_init());
 }
@@ -113,13 +138,11 @@ TEST_F(alternating, own_samples)
 	int ping[2], pong[2], seen[2][2] = {};
 	pid_t pids[2];
 
-	attr.size = sizeof(attr);
 	attr.disabled = 0;
 	attr.inherit = scope == INHERIT;
 	attr.exclude_kernel = scope < CPU_WIDE_KERNEL;
 	if (scope == IN_CGROUP) {
-		int fd = syscall(__NR_perf_event_open, &attr, open(CGROUP, O_RDONLY), self->cpu,
-				 -1, PERF_FLAG_PID_CGROUP);
+		int fd = cgroup_event_open(&attr, self->cpu);
 
 		ASSERT_LE(0, fd);
 		ASSERT_EQ(0, ring_map(&rings[0], fd, 256));

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * spe_cost work		run a fixed amount of the demo's workload
- * spe_cost sample PERIOD	run it under spe_sample_0, and parse the samples
+ * spe_cost work ROWS		run so much of the demo's workload
+ * spe_cost sample ROWS PERIOD	run it under spe_sample_0, and parse the samples
  * spe_cost hold COMMAND...	run a command while an spe_sample_0 event is open
  * spe_cost count COMMAND...	run a command, and print "instructions records"
  *
@@ -10,7 +10,6 @@
 #include "../demo/workload.h"
 
 #define SAMPLE_FILTRATE	0x4002
-#define ROWS		20000
 
 static struct perf_event_attr attr = {
 	.sample_type	= PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TGID | PERF_SAMPLE_TIME |
@@ -21,13 +20,13 @@ static struct perf_event_attr attr = {
 
 static struct ring ring;
 
-static __u32 work(void)
+static __u32 work(int rows)
 {
 	int row[2][WORKLOAD_WIDTH] = {};
 	__u32 crc = 0;
 
-	for (int y = 0; y < ROWS; y++) {
-		render(row[0], 2.0f * y / ROWS - 1);
+	for (int y = 0; y < rows; y++) {
+		render(row[0], 2.0f * y / rows - 1);
 		for (int pass = 0; pass < 16; pass++)
 			blur(row[!(pass & 1)], row[pass & 1], WORKLOAD_WIDTH);
 		crc = checksum(crc, row[0]);
@@ -48,12 +47,12 @@ static int open_spe(__u64 period)
 	return fd;
 }
 
-static int sample(__u64 period)
+static int sample(int rows, __u64 period)
 {
 	int fd = open_spe(period), samples = 0;
 	struct sample s;
 
-	work();
+	work(rows);
 	event_disable(fd);
 	while (ring_next_sample(&ring, &attr, &s))
 		samples++;
@@ -97,12 +96,12 @@ static int count(char **command)
 
 int main(int argc, char **argv)
 {
-	if (argc == 2 && !strcmp(argv[1], "work")) {
-		work();
+	if (argc == 3 && !strcmp(argv[1], "work")) {
+		work(atoi(argv[2]));
 		return 0;
 	}
-	if (argc == 3 && !strcmp(argv[1], "sample"))
-		return sample(strtoull(argv[2], NULL, 0));
+	if (argc == 4 && !strcmp(argv[1], "sample"))
+		return sample(atoi(argv[2]), strtoull(argv[3], NULL, 0));
 	if (argc > 2 && !strcmp(argv[1], "hold")) {
 		open_spe(1 << 20);
 		run(argv + 2);
@@ -110,5 +109,5 @@ int main(int argc, char **argv)
 	}
 	if (argc > 2 && !strcmp(argv[1], "count"))
 		return count(argv + 2);
-	errx(2, "usage: spe_cost work | sample PERIOD | hold COMMAND... | count COMMAND...");
+	errx(2, "usage: spe_cost work ROWS | sample ROWS PERIOD | hold COMMAND... | count COMMAND...");
 }
