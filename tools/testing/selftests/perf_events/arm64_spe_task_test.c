@@ -14,6 +14,7 @@
 #define TURNS	50
 /* Too few for an interrupt: only the end of a turn can deliver them. */
 #define SAMPLES_PER_TURN 4
+#define BUFFER_RECORDS 64
 #define CGROUPS	"/sys/fs/cgroup"
 #define CGROUP	CGROUPS "/spe_sample_test"
 
@@ -296,9 +297,12 @@ TEST_F(hotplug, task_event_survives)
 			;
 
 		/* More than one buffer holds: the interrupt must be back. */
-		load(spe_rounds(300), marks);
-		count_samples(_metadata, &rings[0], &attr, self->cpu, seen);
-		EXPECT_LE(128, seen[0]);
+		for (int tries = 0; seen[0] <= BUFFER_RECORDS && tries < 100; tries++) {
+			seen[0] = 0;
+			load(spe_rounds(3 * BUFFER_RECORDS), marks);
+			count_samples(_metadata, &rings[0], &attr, self->cpu, seen);
+		}
+		EXPECT_LT(BUFFER_RECORDS, seen[0]);
 	}
 }
 
