@@ -78,6 +78,10 @@ def step(
         while child.poll() is None:
             try:
                 child.wait(PROGRESS_SECONDS)
+            except KeyboardInterrupt:
+                child.terminate()
+                child.wait()
+                raise
             except subprocess.TimeoutExpired:
                 last = log.read_text(errors="replace").rstrip().rpartition("\n")[2]
                 say(f"    {time.monotonic() - start:4.0f} s  {last.strip()[:68]}")
