@@ -164,25 +164,42 @@ TEST_F(fields, after_the_page_sizes)
 }
 
 /* The stack dump gives way, so that the record's size still fits 16 bits. */
-TEST_F(fields, largest_record)
+static void get_largest_record(struct __test_metadata *_metadata, struct perf_event_attr *attr,
+			       struct sample *s)
 {
 	char *deep = alloca(70000);
-	struct sample s;
+	int fd;
 
 	memset(deep, 1, 70000);
 	asm volatile("" : : "r" (deep) : "memory");
-	self->attr.sample_stack_user = 65528;
-	self->attr.disabled = 1;
-	START(PERF_SAMPLE_STACK_USER | (variant->extra ? PERF_SAMPLE_SIMD_FLAGS : 0));
-	for (int round = 0; round < 2; round++) {
-		ASSERT_EQ(0, event_enable(self->fd));
-		mark(round);
-		ASSERT_EQ(0, event_disable(self->fd));
-		while (!round && ring_next(&ring))
-			;
-	}
-	find_mark(_metadata, &self->attr, 1, &s);
-	EXPECT_EQ(65528, s.size);
+	attr->sample_type |= PERF_SAMPLE_STACK_USER;
+	attr->sample_stack_user = 65528;
+	/* Take the other faults first: the buffer holds few such records. */
+	mark(0);
+	fd = event_open(attr, 0, -1, -1);
+	ASSERT_EQ(0, ring_map(&ring, fd, 128));
+	mark(0);
+	ASSERT_EQ(0, event_disable(fd));
+	find_mark(_metadata, attr, 0, s);
+	EXPECT_EQ(65528, s->size);
+}
+
+TEST(largest_record_with_later_fields)
+{
+	struct perf_event_attr attr = fault_attr(PERF_SAMPLE_REGS_INTR | PERF_SAMPLE_AUX);
+	struct sample s;
+
+	ASSERT_TRUE(marks_init());
+	attr.sample_regs_intr = 3;
+	get_largest_record(_metadata, &attr, &s);
+}
+
+TEST_F(fields, largest_record)
+{
+	struct sample s;
+
+	self->attr.sample_type |= variant->extra ? PERF_SAMPLE_SIMD_FLAGS : 0;
+	get_largest_record(_metadata, &self->attr, &s);
 	EXPECT_EQ(65528 - 4 * 8 - (variant->extra ? 3 * 8 : 0), s.stack_size);
 }
 
