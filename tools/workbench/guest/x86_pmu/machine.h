@@ -118,7 +118,7 @@ void halt_for(u32 ns);
 /* main.c */
 void check_range(const char *where, const char *what, u64 value, u64 low, u64 high);
 void check_equal(const char *where, const char *what, u64 value, u64 wanted);
-/* Have the host do something; see x86_pmu.py. */
+/* Have the host do something; see bare_metal.py. */
 void ask_host(const char *request);
 void wait_for_host(void);
 void start_counter(u32 n, u64 select, u64 value);
