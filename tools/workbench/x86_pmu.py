@@ -42,7 +42,7 @@ def check(settings: Settings) -> str:
             run = bare_metal.run(_command(settings, mode, properties), state)
             lines += [f"{line} ({mode})" for line in run]
 
-        refusals = [
+        refusals: list[tuple[str, str, str, list[str]]] = [
             ("migration_needs_a_pmu", "this CPU has none", ",pmu=off",
              ["-incoming", f"file:{state}"]),
             ("frequency_has_limits", "must be from", ",core-frequency=0", []),
