@@ -12,24 +12,30 @@
 #define TEST_KERNEL_ADDR	0xffff800080000000UL
 #define TEST_RECORDS		8
 
-#define TEST_RECORD(src, tgt, el, type, cc) {					\
-	.brbsrc = TEST_##src##_ADDR,						\
-	.brbtgt = TEST_##tgt##_ADDR,						\
-	.brbinf = FIELD_PREP_CONST(BRBINFx_EL1_VALID_MASK, BRBINFx_EL1_VALID_FULL) | \
-		  FIELD_PREP_CONST(BRBINFx_EL1_EL_MASK, BRBINFx_EL1_EL_##el) |	\
-		  FIELD_PREP_CONST(BRBINFx_EL1_TYPE_MASK, BRBINFx_EL1_TYPE_##type) | \
-		  (cc),								\
+/* BRBINF<n>_EL1, encoded from the architecture and not with the driver's macros. */
+#define INF_COMPLETE		0x3
+#define INF_EL_USER		(0 << 6)
+#define INF_EL_KERNEL		BIT(6)
+#define INF_LINK		(0x02 << 8)
+#define INF_ERET		(0x07 << 8)
+#define INF_COND		(0x08 << 8)
+#define INF_SYSCALL		(0x22 << 8)
+#define CC(mantissa)		((u64)(mantissa) << 32)
+#define CC_32768		(8ULL << 40)
+#define CC_UNKNOWN		BIT_ULL(46)
+
+#define TEST_RECORD(src, tgt, inf) {				\
+	.brbsrc = TEST_##src##_ADDR,				\
+	.brbtgt = TEST_##tgt##_ADDR,				\
+	.brbinf = INF_COMPLETE | INF_EL_##tgt | (inf),		\
 }
 
-#define CC(mant)	FIELD_PREP_CONST(BRBINFx_EL1_CC_MANT_MASK, mant)
-#define CC_32768	FIELD_PREP_CONST(BRBINFx_EL1_CC_EXP_MASK, 8)
-
-#define U_CALL(cc)	TEST_RECORD(USER, USER, EL0, DIRECT_LINK, cc)
-#define U_COND(cc)	TEST_RECORD(USER, USER, EL0, DIRECT_COND, cc)
-#define K_CALL(cc)	TEST_RECORD(KERNEL, KERNEL, EL1, DIRECT_LINK, cc)
-#define K_COND(cc)	TEST_RECORD(KERNEL, KERNEL, EL1, DIRECT_COND, cc)
-#define K_ENTRY(cc)	TEST_RECORD(USER, KERNEL, EL1, CALL, cc)
-#define K_EXIT(cc)	TEST_RECORD(KERNEL, USER, EL0, ERET, cc)
+#define U_CALL(cc)	TEST_RECORD(USER, USER, INF_LINK | (cc))
+#define U_COND(cc)	TEST_RECORD(USER, USER, INF_COND | (cc))
+#define K_CALL(cc)	TEST_RECORD(KERNEL, KERNEL, INF_LINK | (cc))
+#define K_COND(cc)	TEST_RECORD(KERNEL, KERNEL, INF_COND | (cc))
+#define K_ENTRY(cc)	TEST_RECORD(USER, KERNEL, INF_SYSCALL | (cc))
+#define K_EXIT(cc)	TEST_RECORD(KERNEL, USER, INF_ERET | (cc))
 
 #define USER_CALLS	(PERF_SAMPLE_BRANCH_CALL | PERF_SAMPLE_BRANCH_USER)
 #define ALL_CALLS	(USER_CALLS | PERF_SAMPLE_BRANCH_KERNEL)
@@ -58,7 +64,7 @@ static const struct brbe_case brbe_cases[] = {
 		2, { 2, 16 }, { 14, 0 },
 	}, {
 		"unknown count", USER_CALLS,
-		{ U_CALL(CC(1)), U_COND(BRBINFx_EL1_CCU | CC(2)), U_CALL(CC(4)) },
+		{ U_CALL(CC(1)), U_COND(CC_UNKNOWN | CC(2)), U_CALL(CC(4)) },
 		2, { 1, 4 }, { 0, 0 },
 	}, {
 		"saturation", USER_CALLS,

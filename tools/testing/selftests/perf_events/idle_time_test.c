@@ -45,7 +45,7 @@ FIXTURE_SETUP(idle)
 	if (!pin_to_core_pmu(&pmu) || ref_counter(&pmu) == REF_NONE)
 		SKIP(return, "no reference cycle counter");
 
-	self->hz = ref_cycles_hz(&pmu);
+	self->hz = ref_hz(&pmu);
 	ASSERT_LT(0, self->hz);
 	attr = core_pmu_event(&pmu, PERF_COUNT_HW_REF_CPU_CYCLES);
 	self->fd = event_open(&attr, -1, pmu.cpu, -1);

@@ -44,11 +44,12 @@ static inline bool pmu_has(const char *pmu, const char *dir, const char *name)
 static inline bool next_range(char **list, int *first, int *last)
 {
 	char *range = strsep(list, ",");
-	int found = range ? sscanf(range, "%d-%d", first, last) : 0;
 
-	if (found == 1)
-		*last = *first;
-	return found > 0;
+	if (!range || !*range)
+		return false;
+	*first = strtol(range, &range, 10);
+	*last = *range == '-' ? atoi(range + 1) : *first;
+	return true;
 }
 
 static inline bool pmu_covers(const char *pmu, int cpu)

@@ -3,15 +3,24 @@
 #ifndef PERF_TEST_REF_H
 #define PERF_TEST_REF_H
 
-#if defined(__i386__) || defined(__x86_64__)
-#include <cpuid.h>
-#endif
-
 #include "perf_test_pmu.h"
 
 #define NS_PER_US	1000ULL
 #define NS_PER_MS	1000000ULL
 #define NS_PER_S	1000000000ULL
+
+/* Whether @text occurs in the first page of a file. */
+static inline bool file_mentions(const char *path, const char *text)
+{
+	FILE *file = fopen(path, "r");
+	char page[4096];
+
+	if (!file)
+		return false;
+	page[fread(page, 1, sizeof(page) - 1, file)] = 0;
+	fclose(file);
+	return strstr(page, text);
+}
 
 enum ref_counter {
 	REF_NONE,
@@ -21,22 +30,7 @@ enum ref_counter {
 };
 
 /* The counter that the hardware has, going by interfaces older than ref_cycles_hz. */
-#if defined(__i386__) || defined(__x86_64__)
-static inline enum ref_counter ref_counter(const struct core_pmu *pmu)
-{
-	unsigned int eax, vendor, ecx, edx;
-	struct perf_event_attr attr;
-
-	if (core_pmu_named_event(pmu, "ref-cycles", &attr)) {
-		attr.exclude_kernel = 1;
-		return event_errno(&attr) ? REF_NONE : REF_PMC;
-	}
-
-	__cpuid(0, eax, vendor, ecx, edx);
-	return vendor != signature_INTEL_ebx && pmu_has("msr", "events", "mperf") ?
-	       REF_MPERF : REF_NONE;
-}
-#elif defined(__aarch64__)
+#ifdef __aarch64__
 static inline enum ref_counter ref_counter(const struct core_pmu *pmu)
 {
 	/* Arm's part numbers with a CNT_CYCLES erratum, and the last revision with it. */
@@ -59,12 +53,21 @@ static inline enum ref_counter ref_counter(const struct core_pmu *pmu)
 #else
 static inline enum ref_counter ref_counter(const struct core_pmu *pmu)
 {
-	return REF_NONE;
+	struct perf_event_attr attr;
+
+	if (core_pmu_named_event(pmu, "ref-cycles", &attr)) {
+		attr.exclude_kernel = 1;
+		return event_errno(&attr) ? REF_NONE : REF_PMC;
+	}
+	if (!file_mentions("/proc/cpuinfo", "AuthenticAMD") &&
+	    !file_mentions("/proc/cpuinfo", "HygonGenuine"))
+		return REF_NONE;
+	return pmu_has("msr", "events", "mperf") ? REF_MPERF : REF_NONE;
 }
 #endif
 
 /* caps/ref_cycles_hz, or 0. */
-static inline long long ref_cycles_hz(const struct core_pmu *pmu)
+static inline long long ref_hz(const struct core_pmu *pmu)
 {
 	long long hz = 0;
 
@@ -136,13 +139,7 @@ static inline bool ref_may_count_in_idle(void)
 	/* Before PMUv3p9, which user space cannot tell, that is up to the core. */
 	return true;
 #else
-	char cmdline[4096];
-	FILE *file = fopen("/proc/cmdline", "r");
-	bool polls = file && fgets(cmdline, sizeof(cmdline), file) && strstr(cmdline, "idle=poll");
-
-	if (file)
-		fclose(file);
-	return polls;
+	return file_mentions("/proc/cmdline", "idle=poll");
 #endif
 }
 

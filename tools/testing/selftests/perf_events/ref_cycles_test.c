@@ -9,6 +9,7 @@
 
 /* Real cores pause the counter while they change frequency, by up to 2%. */
 #define TOLERANCE	0.03
+#define SCALE_ERROR	0.0000001
 #define BUSY_NS		(50 * NS_PER_MS)
 /* The scheduler may charge a thread for time at which its counters were off. */
 #define ATTEMPTS	5
@@ -79,7 +80,7 @@ FIXTURE_SETUP(ref)
 		SKIP(return, "no reference cycle counter");
 
 	self->attr = core_pmu_event(&self->pmu, PERF_COUNT_HW_REF_CPU_CYCLES);
-	self->hz = ref_cycles_hz(&self->pmu);
+	self->hz = ref_hz(&self->pmu);
 	ASSERT_LT(0, self->hz);
 }
 
@@ -114,8 +115,8 @@ TEST_F(ref, ref_time_is_in_milliseconds)
 	scale = strtod(line, &end);
 	EXPECT_STREQ("", end);
 	/* x86 refines the rate once, shortly after boot: accept either reading. */
-	EXPECT_TRUE(near(scale * self->hz, 1000, 1e-7) ||
-		    near(scale * ref_cycles_hz(&self->pmu), 1000, 1e-7));
+	EXPECT_TRUE(near(scale * self->hz, 1000, SCALE_ERROR) ||
+		    near(scale * ref_hz(&self->pmu), 1000, SCALE_ERROR));
 
 	ASSERT_TRUE(core_pmu_named_event(&self->pmu, "ref-time", &attr));
 	expect_rate(_metadata, event_open(&attr, 0, -1, -1), 1000 / scale);

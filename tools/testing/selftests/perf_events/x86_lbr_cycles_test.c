@@ -150,12 +150,6 @@ static double cycles_per_round(const struct core_pmu *pmu, unsigned long part_le
 	return (double)least / rounds;
 }
 
-#define REQUIRE_LBR_CYCLES(pmu)							\
-	do {									\
-		if (!pin_to_core_pmu(pmu) || !core_pmu_times_branches(pmu))	\
-			SKIP(return, "no LBR with cycle counts");		\
-	} while (0)
-
 FIXTURE(filter) {
 	struct core_pmu pmu;
 	struct sampler sampler;
@@ -176,7 +170,8 @@ FIXTURE_VARIANT_ADD(filter, cond) { PERF_SAMPLE_BRANCH_COND };
 
 FIXTURE_SETUP(filter)
 {
-	REQUIRE_LBR_CYCLES(&self->pmu);
+	if (!pin_to_core_pmu(&self->pmu) || !core_pmu_times_branches(&self->pmu))
+		SKIP(return, "no LBR with cycle counts");
 	self->round = cycles_per_round(&self->pmu, 0);
 }
 
@@ -251,7 +246,8 @@ FIXTURE(cut) {
 
 FIXTURE_SETUP(cut)
 {
-	REQUIRE_LBR_CYCLES(&self->pmu);
+	if (!pin_to_core_pmu(&self->pmu) || !core_pmu_times_branches(&self->pmu))
+		SKIP(return, "no LBR with cycle counts");
 	self->cycles_per_length = cycles_per_round(&self->pmu, 200) / (2 * 200);
 }
 

@@ -59,7 +59,7 @@ int main(int argc, char **argv)
 	struct core_pmu pmu;
 	int fd;
 
-	if (!pin_to_core_pmu(&pmu) || !ref_cycles_hz(&pmu))
+	if (!pin_to_core_pmu(&pmu) || !ref_hz(&pmu))
 		errx(1, "the core PMU has no caps/ref_cycles_hz");
 	attr = core_pmu_event(&pmu, PERF_COUNT_HW_REF_CPU_CYCLES);
 	fd = event_open(&attr, -1, pmu.cpu, -1);
@@ -72,7 +72,7 @@ int main(int argc, char **argv)
 		if (!burst || burst > RUN_NS * BUSY_PERCENT / 100)
 			errx(2, "%s is no burst length in microseconds", argv[i]);
 		for (int phase = 0; phase < PHASES; phase++)
-			measure(fd, ref_cycles_hz(&pmu), burst, phase);
+			measure(fd, ref_hz(&pmu), burst, phase);
 	}
 	return 0;
 }

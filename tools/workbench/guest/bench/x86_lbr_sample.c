@@ -13,7 +13,7 @@
 
 #define ROUNDS		100000
 #define PERIOD		10007
-#define NEVER		(1ULL << 40)
+#define NEVER		1000000000000ULL
 
 struct run {
 	__u64 ns, samples, entries;
