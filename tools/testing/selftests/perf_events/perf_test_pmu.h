@@ -78,7 +78,7 @@ static inline bool pin_to_core_pmu(struct core_pmu *pmu)
 	if (!dir)
 		return false;
 	while (!found && (entry = readdir(dir))) {
-		strcpy(pmu->name, entry->d_name);
+		snprintf(pmu->name, sizeof(pmu->name), "%s", entry->d_name);
 		found = pmu_covers(pmu->name, pmu->cpu);
 	}
 	closedir(dir);
