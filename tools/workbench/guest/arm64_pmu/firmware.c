@@ -4,14 +4,15 @@
  * controls of EL2 and EL3, reset and migration. This runs at EL3 on the virt
  * machine, with the MMU off. bare_metal.py reads what it prints.
  */
+#include <stdalign.h>
 #include <stdbool.h>
 
-typedef unsigned long u64;
+#include "firmware_entry.h"
 
 #define BIT(n)		(1UL << (n))
 #define MMIO(address)	__atomic_load_n((unsigned int *)(address), __ATOMIC_RELAXED)
 #define READ(reg)	({ u64 v_; asm volatile("mrs %0, " #reg : "=r" (v_) : : "memory"); v_; })
-#define WRITE(reg, v)	asm volatile("msr " #reg ", %0; isb" : : "r" ((u64)(v)) : "memory")
+#define WRITE(reg, v)	({ asm volatile("msr " #reg ", %0; isb" : : "r" ((u64)(v)) : "memory"); })
 
 #define UART_DATA	0x09000000
 #define UART_FLAGS	0x09000018
@@ -40,7 +41,7 @@ typedef unsigned long u64;
 #define FGT_NPMSNEVFR	BIT(62)
 
 #define E0SPE		BIT(0)
-#define ExSPE		BIT(1)
+#define E1SPE		BIT(1)	/* E2SPE in PMSCR_EL2 */
 #define CX		BIT(3)
 #define TS		BIT(5)
 #define PCT_PHYSICAL	BIT(6)
@@ -59,21 +60,9 @@ typedef unsigned long u64;
 #define PACKET_TIME	0x71
 #define ABSENT		(-1UL)
 
-struct outcome {
-	u64 trapped_to, x1;
-};
-
-struct outcome run_at(int el, void (*code)(void), u64 x1);
-void count_down(void);
-void read_pmscr_el1(void);
-void read_pmscr_el12(void);
-void read_pmsnevfr_el1(void);
-void read_pmbptr_el1(void);
-void read_pmbidr_el1(void);
-
-static u64 level1[512] __attribute__((aligned(4096)));
-static u64 level2[512] __attribute__((aligned(4096)));
-static u64 stage2[512] __attribute__((aligned(4096)));
+static alignas(4096) u64 level1[512];
+static alignas(4096) u64 level2[512];
+static alignas(4096) u64 stage2[512];
 
 static void print(const char *text)
 {
@@ -208,7 +197,7 @@ static void test_faults(void)
 	for (int i = 0; i < sizeof(faults) / sizeof(*faults); i++) {
 		prepare(faults[i].pointer);
 		set_hcr(faults[i].hcr);
-		WRITE(pmscr_el1, ExSPE);
+		WRITE(pmscr_el1, E1SPE);
 		check(!run_at(1, count_down, 2000).trapped_to && interrupt_asserted() &&
 		      READ(pmbsr_el1) == faults[i].status && READ(pmbptr_el1) == faults[i].stops_at,
 		      faults[i].name);
@@ -256,7 +245,7 @@ static bool programming_allowed(int el)
 static void test_owners(void)
 {
 	prepare(BUFFER);
-	WRITE(pmscr_el2, ExSPE);
+	WRITE(pmscr_el2, E1SPE);
 	check(profile(2) == 0 && programming_allowed(1), "el1_buffer_never_profiles_el2");
 	WRITE(mdcr_el2, OWNER(0));
 	check(profile(2) == 10 && (payload(PACKET_PC) >> 61) == (4 | 2) &&
@@ -267,10 +256,10 @@ static void test_owners(void)
 	prepare(BUFFER);
 	WRITE(mdcr_el2, OWNER(0));
 	set_hcr(HCR_HOST);
-	WRITE(pmscr_el1, ExSPE | TS);
+	WRITE(pmscr_el1, E1SPE | TS);
 	WRITE(pmscr_el2, E0SPE);
 	check(run_at(2, read_pmscr_el1, 0).x1 == E0SPE &&
-	      run_at(2, read_pmscr_el12, 0).x1 == (ExSPE | TS) && profile(0) == 10,
+	      run_at(2, read_pmscr_el12, 0).x1 == (E1SPE | TS) && profile(0) == 10,
 	      "host_uses_pmscr_el2");
 }
 
@@ -278,7 +267,7 @@ static void test_owners(void)
 static u64 collected(u64 pmscr_el1, u64 pmscr_el2, unsigned char header)
 {
 	prepare(BUFFER);
-	WRITE(pmscr_el1, ExSPE | pmscr_el1);
+	WRITE(pmscr_el1, E1SPE | pmscr_el1);
 	WRITE(pmscr_el2, pmscr_el2);
 	profile(1);
 	return payload(header);
@@ -325,7 +314,7 @@ static void carry_on(void)
 {
 }
 
-static void migrate(void)
+static void change_host(void)
 {
 	u64 cycles, ticks;
 
@@ -361,7 +350,7 @@ int main(void)
 
 	check(!READ(pmblimitr_el1) && !READ(pmbsr_el1) && !READ(pmscr_el1) && !interrupt_asserted(),
 	      "reset_stops_profiling");
-	check(digest_around(migrate) == KEPT, "profile_is_the_same_across_migration");
+	check(digest_around(change_host) == KEPT, "profile_is_the_same_across_migration");
 	print("done\n");
 	return 0;
 }

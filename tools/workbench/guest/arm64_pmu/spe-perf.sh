@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The perf tool, which was written for hardware, records and decodes QEMU's SPE model.
 # With STOCK=1, neither the tool nor the driver has a line of ours.
-# shellcheck source=../perf/tap.sh
+# shellcheck source=/dev/null
 . /lib/tap.sh
 
 # Usage: record TERMS [OPTION...]

@@ -3,8 +3,7 @@
  * QEMU's SPE model: the record of each kind of instruction. The expected
  * values are those of chapter D18 of the Arm ARM.
  */
-#include "../kselftest_harness.h"
-#include "spe_session.h"
+#include "spe_cases.h"
 
 /* Subclasses. EVL stands for the field that encodes the vector length. */
 #define COND		0x01
@@ -13,7 +12,8 @@
 #define EVL		0x1000
 #define SVE		(EVL | 0x08)
 #define PRED		0x04
-#define SME(ets)	(0x88 | (ets) >> 1 << 4 | ((ets) & 1) << 2)
+#define SME_2048_BITS	0xa8
+#define SME_WHOLE_ARRAY	0xfc
 #define ST		0x01
 #define SIMD_FP		0x04
 #define EXTENDED	0x02
@@ -25,57 +25,6 @@
 
 /* In streaming mode the tests use vectors of 256 bits. */
 #define SVL		32
-
-/*
- * Every loop starts with:
- *   x0 = buffer, x2 = 3, w3 = -2 with junk above, z1.d = 0, 1, 2...
- *   p0 all true, p1 all false, p2 true in every doubleword element,
- *   p3 like p2 but without element 0
- */
-asm(".arch armv9-a+sve2+sme+memtag+mops+crypto+fp16\n"
-".macro prologue streaming\n"
-"	.if \\streaming; smstart; .endif\n"
-"	mov	x2, #3\n"
-"	mov	x3, #0x1fffffffe\n"
-"	mov	w12, #0\n"
-"	index	z1.d, #0, #1\n"
-"	ptrue	p0.b\n"
-"	pfalse	p1.b\n"
-"	ptrue	p2.d\n"
-"	cmpne	p3.d, p2/z, z1.d, #0\n"
-".endm\n");
-
-struct expected {
-	const char *text;
-	void (*loop)(void *buffer, long rounds);
-	const char *instruction;
-	unsigned int op;
-	__u64 events;
-	/* The data address, from the buffer; or the branch target, from the instruction. */
-	long bytes, vectors;
-};
-
-/* Runs @before and then @insn over and over. The flags say "not equal". */
-#define CASE_(n, streaming, before, insn, ...)					\
-	void loop_##n(void *buffer, long rounds);				\
-	extern const char insn_##n[];						\
-	asm(".pushsection .text\n"						\
-	    "loop_" #n ": prologue " #streaming "\n"				\
-	    "	cmp x1, #0\n"							\
-	    "0:	" before "\n"							\
-	    "insn_" #n ": " insn "\n"						\
-	    "1:	subs x1, x1, #1\n"						\
-	    "	b.ne 0b\n"							\
-	    "	smstop\n"							\
-	    "	ret\n"								\
-	    ".popsection");							\
-	static const struct expected case_##n = { insn, loop_##n, insn_##n, __VA_ARGS__ }; \
-	static const struct expected *const entry_##n				\
-	__attribute__((used, section("cases"))) = &case_##n
-#define CASE_AT(n, ...)		CASE_(n, __VA_ARGS__)
-#define CASE(...)		CASE_AT(__LINE__, 0, "", __VA_ARGS__)
-#define CASE_AFTER(...)		CASE_AT(__LINE__, 0, __VA_ARGS__)
-#define STREAMING_CASE(...)	CASE_AT(__LINE__, 1, "", __VA_ARGS__)
 
 CASE("add x4, x2, x2", OTHER(0));
 CASE("prfm pldl1keep, [x0]", OTHER(0));
@@ -161,18 +110,16 @@ CASE("ld1d z4.d, p3/z, [x0, z1.d, lsl #3]", LDST(SVE | PRED | SG), ACCESS | PART
 CASE_AFTER("mov z5.d, x0", "st1d z4.d, p2, [z5.d, #16]", LDST(SVE | PRED | SG | ST), ACCESS, 16);
 
 STREAMING_CASE("add z4.d, p3/m, z4.d, z5.d", OTHER(SVE | PRED), STREAMING | PARTIAL);
-STREAMING_CASE("zero {za}", OTHER(SME(15)), STREAMING);
+STREAMING_CASE("zero {za}", OTHER(SME_WHOLE_ARRAY), STREAMING);
 /* Tiles of 8 x 8 x 32 bits */
-STREAMING_CASE("fmopa za0.s, p0/m, p0/m, z4.s, z5.s", OTHER(SME(4) | FP), STREAMING);
-STREAMING_CASE("smopa za0.s, p0/m, p2/m, z4.b, z5.b", OTHER(SME(4)), STREAMING | PARTIAL);
+STREAMING_CASE("fmopa za0.s, p0/m, p0/m, z4.s, z5.s", OTHER(SME_2048_BITS | FP), STREAMING);
+STREAMING_CASE("smopa za0.s, p0/m, p2/m, z4.b, z5.b", OTHER(SME_2048_BITS), STREAMING | PARTIAL);
 STREAMING_CASE("ld1w {za0h.s[w12, 0]}, p0/z, [x0, x2, lsl #2]",
 	       LDST(SVE | PRED), STREAMING | ACCESS, 12);
 
-extern const struct expected *const __start_cases[], *const __stop_cases[];
-
 static struct session s;
 static bool without_ase_fp;
-static char buffer[8192] __attribute__((aligned(4096)));
+static alignas(4096) char buffer[8192];
 
 static unsigned int expected_op(const struct expected *e, int vl)
 {
@@ -223,10 +170,10 @@ TEST_F(records, describe_their_instructions)
 
 	/* Leave out the attempts that trap for the kernel to enable SVE. */
 	attr.config1 = RETIRED;
+	ASSERT_GT(nr_cases, 0);
 	ASSERT_EQ(0, session_open(&s, &attr, 1 << 20));
 
-	for (const struct expected *const *at = __start_cases; at < __stop_cases; at++) {
-		const struct expected *e = *at;
+	for (const struct expected *e = cases; e < cases + nr_cases; e++) {
 		int vl = e->events & STREAMING ? SVL : variant->vl, seen = 0;
 
 		event_enable(s.fd);
@@ -235,16 +182,16 @@ TEST_F(records, describe_their_instructions)
 		s.count = 0;
 		ASSERT_EQ(0, session_drain(&s));
 
-		for_each_record(r, s) {
+		for (const struct record *r = s.records; r < s.records + s.count; r++) {
 			if (ADDRESS(r->address[PC]) != (__u64)e->instruction || seen++ > 3)
 				continue;
 			EXPECT_TRUE(matches(r, e, vl, base))
-				TH_LOG("%s: op %#x, events %#llx, target %#llx, buffer + %lld",
-				       e->text, r->op, r->events, r->address[TARGET],
+				TH_LOG("line %d: op %#x, events %#llx, target %#llx, buffer + %lld",
+				       e->line, r->op, r->events, r->address[TARGET],
 				       r->address[VIRTUAL] - (__u64)base);
 		}
 		EXPECT_GT(seen, 0)
-			TH_LOG("%s: never sampled", e->text);
+			TH_LOG("line %d: never sampled", e->line);
 	}
 }
 

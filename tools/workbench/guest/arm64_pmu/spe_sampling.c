@@ -5,55 +5,14 @@
 
 #include "../kselftest_harness.h"
 #include "spe_session.h"
+#include "spe_workloads.h"
 
 #define SAMPLE_POP	0x4000
 #define SAMPLE_FEED	0x4001
 #define SAMPLE_FILTRATE	0x4002
 
-#define SLED_LENGTH	1024
-
 static struct session s;
-static __u64 data[2] __attribute__((aligned(16)));
-
-asm(".global sled, mix, syscalls, the_svc, faults");
-
-/* The position of an instruction in the sled tells how many came before it. */
-void sled(void *unused, long rounds);
-asm("sled:	.rept	1021\n"
-"		nop\n"
-"		.endr\n"
-"		b	1f\n"
-"1:		subs	x1, x1, #1\n"
-"		b.ne	sled\n"
-"		ret\n");
-
-enum { LOAD, UNALIGNED_LOAD, STORE, ATOMIC, NEVER_TAKEN, SUBTRACT, LOOP, MIX_LENGTH };
-
-void mix(void *data, long rounds);
-asm(".arch_extension lse\n"
-"mix:		ldr	x2, [x0]\n"
-"		ldur	x3, [x0, #1]\n"
-"		str	x2, [x0]\n"
-"		ldadd	x2, x3, [x0]\n"
-"		cbz	x0, mix\n"
-"		subs	x1, x1, #1\n"
-"		b.ne	mix\n"
-"		ret\n");
-
-void syscalls(void *unused, long rounds);
-extern char the_svc[];
-asm("syscalls:	mov	x8, #173\n"	/* getppid */
-"the_svc:	svc	#0\n"
-"		subs	x1, x1, #1\n"
-"		b.ne	syscalls\n"
-"		ret\n");
-
-/* The load faults, and skip_fault() steps over it. */
-void faults(void *address, long rounds);
-asm("faults:	ldr	x2, [x0]\n"
-"		subs	x1, x1, #1\n"
-"		b.ne	faults\n"
-"		ret\n");
+static alignas(16) __u64 data[2];
 
 static void skip_fault(int signal, siginfo_t *info, void *context)
 {
@@ -91,7 +50,7 @@ static __u64 mix_recorded(struct perf_event_attr attr)
 
 	if (session_record(&s, &attr, mix, data, 20000))
 		return -1;
-	for_each_record(r, s)
+	for (const struct record *r = s.records; r < s.records + s.count; r++)
 		if (index_in(r, mix) < MIX_LENGTH)
 			mask |= BIT(index_in(r, mix));
 	return mask;
@@ -194,7 +153,7 @@ TEST(latency_filter)
 	unsigned int latency[MIX_LENGTH] = {};
 
 	ASSERT_EQ(BIT(MIX_LENGTH) - 1, mix_recorded(attr));
-	for_each_record(r, s) {
+	for (const struct record *r = s.records; r < s.records + s.count; r++) {
 		ASSERT_GT(r->issue_latency, 0);
 		ASSERT_GT(r->total_latency, r->issue_latency);
 		if (index_in(r, mix) < MIX_LENGTH)
@@ -220,7 +179,7 @@ TEST(exception_level_filters)
 		attr.exclude_user = !(levels & 1);
 		attr.exclude_kernel = !(levels & 2);
 		ASSERT_EQ(0, session_record(&s, &attr, syscalls, NULL, 2000));
-		for_each_record(r, s) {
+		for (const struct record *r = s.records; r < s.records + s.count; r++) {
 			seen |= BIT(LEVEL(r->address[PC]));
 			/* Bit 55 is set in the kernel's half. Nothing is Secure. */
 			ASSERT_EQ(LEVEL(r->address[PC]), r->address[PC] >> 55 & 1);
@@ -238,7 +197,7 @@ TEST(system_call_retires_with_an_exception)
 	int calls = 0;
 
 	ASSERT_EQ(0, session_record(&s, &attr, syscalls, NULL, 2000));
-	for_each_record(r, s) {
+	for (const struct record *r = s.records; r < s.records + s.count; r++) {
 		bool call = !index_in(r, the_svc);
 
 		calls += call;
@@ -257,7 +216,7 @@ TEST(faulting_load_does_not_retire)
 	ASSERT_EQ(0, sigaction(SIGSEGV, &action, NULL));
 	for (int tries = 0; tries < 100 && seen < 3; tries++) {
 		ASSERT_EQ(0, session_record(&s, &attr, faults, (void *)64, 500));
-		for_each_record(r, s) {
+		for (const struct record *r = s.records; r < s.records + s.count; r++) {
 			if (index_in(r, faults))
 				continue;
 			seen++;
@@ -275,7 +234,7 @@ TEST(timestamps)
 
 	ASSERT_EQ(0, session_record(&s, &attr, sled, NULL, 1000));
 	ASSERT_GT(s.count, 1000);
-	for_each_record(r, s) {
+	for (const struct record *r = s.records; r < s.records + s.count; r++) {
 		ASSERT_GE(r->time, last);
 		last = r->time;
 	}
@@ -285,7 +244,7 @@ TEST(timestamps)
 	attr.config = 0;
 	ASSERT_EQ(0, session_record(&s, &attr, sled, NULL, 10));
 	ASSERT_GT(s.count, 0);
-	for_each_record(r, s)
+	for (const struct record *r = s.records; r < s.records + s.count; r++)
 		ASSERT_EQ(0, r->time);
 }
 
@@ -295,12 +254,12 @@ TEST(physical_address_matches_pagemap)
 	int fd = open("/proc/self/pagemap", O_RDONLY);
 
 	ASSERT_NE(0, mix_recorded(spe_attr(STORE_FILTER)));
-	for_each_record(r, s)
+	for (const struct record *r = s.records; r < s.records + s.count; r++)
 		ASSERT_EQ(0, r->address[PHYSICAL]);
 
 	ASSERT_EQ(8, pread(fd, &entry, 8, address / page * 8));
 	ASSERT_NE(0, mix_recorded(spe_attr(STORE_FILTER | PA_ENABLE)));
-	for_each_record(r, s)
+	for (const struct record *r = s.records; r < s.records + s.count; r++)
 		if (index_in(r, mix) < MIX_LENGTH)
 			ASSERT_EQ(BIT(63) | ((entry & (BIT(55) - 1)) * page + address % page),
 				  r->address[PHYSICAL]);

@@ -3,6 +3,8 @@
 #ifndef SPE_SESSION_H
 #define SPE_SESSION_H
 
+#include <stdalign.h>
+
 #include "perf_test.h"
 
 #define BIT(n)		(1ULL << (n))
@@ -171,8 +173,5 @@ static inline int session_record(struct session *s, struct perf_event_attr *attr
 	session_close(s);
 	return ret;
 }
-
-#define for_each_record(r, s) \
-	for (const struct record *r = (s).records; r < (s).records + (s).count; r++)
 
 #endif /* SPE_SESSION_H */
