@@ -76,7 +76,8 @@ def qemu_checkpatch(settings: Settings) -> str:
 
 def shellcheck(_: Settings) -> str:
     host.require("shellcheck")
-    return _complaints(["shellcheck", *_ours("**/*.sh", ".ci/run")])
+    return _complaints(["shellcheck", "-x", "--source-path=SCRIPTDIR",
+                        *_ours("**/*.sh", ".ci/run")])
 
 
 def _ruff() -> str | Path:

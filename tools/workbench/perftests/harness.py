@@ -36,7 +36,8 @@ class Perf:
     program: Path
     work: Path
 
-    def attempt(self, command: str, stdin: bytes = b"", zone: str = "UTC") -> tuple[int, bytes, str]:
+    def attempt(self, command: str, stdin: bytes = b"",
+                zone: str = "UTC") -> tuple[int, bytes, str]:
         """The status, output and errors of a command, whose words have no spaces."""
         # perf reads a standard input that is a pipe in place of perf.data.
         done = subprocess.run(

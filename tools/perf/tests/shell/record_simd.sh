@@ -11,7 +11,7 @@ aarch64) vector=ASE/128 ;;
 *) skip "the kernel has no decoder for this architecture" ;;
 esac
 
-record --sample-simd -e instructions:u -c 100003 -- perf test -w vector_loops 50
+record --sample-simd -e cycles:u -F 1000 -- perf test -w vector_loops 50
 script -F simd,ip,sym
 mostly scalar_loop '^ *none ' || fail "scalar_loop is not scalar"
 grep -q "^ *$vector.* vector128_loop" "$out" || fail "vector128_loop is not $vector"

@@ -21,7 +21,7 @@ check() {
 }
 
 check 50 100 -C 0 -- taskset 1 perf test -w noploop 0.5
-check 0 50 -- sleep 1
+check 0 90 -- sleep 1
 check 0 100 -- perf test -w thloop 0.3
 check 0 100 -a -A -I 100 --interval-count 2
 

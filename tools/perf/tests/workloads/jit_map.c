@@ -49,7 +49,8 @@ static int jit_map(int argc, const char **argv)
 	fclose(map);
 
 	loop = (void *)text;
-	while (clock() < end)
+	/* A guest's clock runs on while its host stalls, so do a minimum of work too. */
+	for (int n = 0; n < 50 || clock() < end; n++)
 		loop(1000000);
 
 	return 0;

@@ -38,7 +38,8 @@ static void run(void (*step)(void), int msecs)
 {
 	clock_t end = clock() + msecs * (CLOCKS_PER_SEC / 1000);
 
-	while (clock() < end)
+	/* A guest's clock runs on while its host stalls, so do a minimum of work too. */
+	for (int n = 0; n < msecs || clock() < end; n++)
 		step();
 }
 

@@ -33,7 +33,8 @@ static int slow_block(int argc, const char **argv)
 	clock_t end = clock() + (argc > 0 ? atoi(argv[0]) : 200) * (CLOCKS_PER_SEC / 1000);
 	unsigned long x = argc;
 
-	while (clock() < end) {
+	/* A guest's clock runs on while its host stalls, so do a minimum of work too. */
+	for (int n = 0; n < 20 || clock() < end; n++) {
 		for (int i = 0; i < 10000; i++)
 			x = short_block(long_block(short_block(x)));
 	}

@@ -6,16 +6,20 @@
 . /lib/tap.sh
 
 record() {
-	perf record -B --no-bpf-event "$@"
+	perf record -N --no-bpf-event "$@"
 }
 
 # The workload is a known task in a known function on both sides of the step.
 clock_set_back_in_mid_run() {
-	now=$(date +%s)
-	record -k realtime -e cycles:u -F 500 --timestamp-boundary -- sh -c "
-		perf-series test -w requests 3 60 | {
-			read -r _; read -r _; date -s @$((now - 86400)); cat; }"
-	date -s "@$((now + 2))"
+	before=$(date +%s)
+	# At noon, so that the run stays within a day.
+	now=$((before / 86400 * 86400 + 43200))
+	date -s "@$now"
+	record -k realtime -e cycles:u -F 500 -- sh -c "
+		perf-series test -w requests 1000 20 | {
+			read -r _; read -r _; date -s @$((now - 86400))
+			grep -m 3 ^$(date -d "@$((now - 86400))" +%F); }"
+	date -s "@$before"
 	perf script -F comm,time,ip,sym --time 0%-100% >samples 2>errors
 	cat errors
 	[ ! -s errors ]
