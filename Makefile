@@ -25,6 +25,7 @@ Variables
   MACHINE=name       a CPU model of tools/workbench/machines.py
   STOCK=1            the kernel without the series; same config, same QEMU
   ICOUNT=1           one vCPU, one instruction per nanosecond, repeatable
+  PERF=0             exec and shell without perf, which spares its build
   SMP=n              vCPUs, 1 to 8 (2)
   KSRC=dir           your kernel tree as the base; it is never modified
   O=dir              where to build (under ~/.cache/perf-series)

@@ -5,7 +5,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from . import guest, programs
+from . import guest, perf, programs
 from .process import Failure, output, say
 from .settings import Settings
 
@@ -51,6 +51,10 @@ def _program(settings: Settings) -> Path:
     return program
 
 
+def _tools(settings: Settings) -> dict[str, Path | str]:
+    return perf.files(settings) if settings.number("PERF", 1, 0, 1) else {}
+
+
 def execute(settings: Settings) -> int:
     program = _program(settings)
     try:
@@ -58,7 +62,7 @@ def execute(settings: Settings) -> int:
     except ValueError as error:
         raise Failure(f"ARGS: {str(error).lower()}") from error
     path = f"/prog/{program.name}"
-    job = guest.Job("exec", f"exec {shlex.join([path, *args])}", {path: program},
+    job = guest.Job("exec", f"exec {shlex.join([path, *args])}", _tools(settings) | {path: program},
                     silence=None, echo=guest.passthrough)
     return _run(settings, job)
 
@@ -71,4 +75,5 @@ def shell(settings: Settings) -> int:
     )
     if not sys.stdin.isatty():
         raise Failure("make shell needs a terminal; to run a script, use make exec PROG=script")
-    return _run(settings, guest.Job("shell", script, silence=None, interactive=True))
+    job = guest.Job("shell", script, _tools(settings), silence=None, interactive=True)
+    return _run(settings, job)

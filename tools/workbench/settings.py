@@ -21,7 +21,7 @@ MAX_CPUS = 8
 
 VARIABLES = (
     "ARCH", "ARGS", "BASE", "CONFIG", "DURATION", "FUZZ", "ICOUNT", "KSRC", "MACHINE",
-    "O", "PATCH", "PROG", "RUNS", "SEED", "SMP", "STOCK", "TESTS",
+    "O", "PATCH", "PERF", "PROG", "RUNS", "SEED", "SMP", "STOCK", "TESTS",
 )
 
 
