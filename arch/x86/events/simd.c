@@ -2,6 +2,7 @@
 /*
  * PERF_SAMPLE_SIMD_FLAGS: fetching the sampled x86 instruction
  */
+#include <linux/align.h>
 #include <linux/minmax.h>
 #include <linux/mm.h>
 #include <linux/perf_simd.h>
@@ -11,6 +12,9 @@
 #include <asm/insn.h>
 #include <asm/perf_simd.h>
 #include <asm/ptrace.h>
+
+/* Whole words are much cheaper to copy than MAX_INSN_SIZE bytes. */
+#define FETCH_SIZE	ALIGN(MAX_INSN_SIZE, sizeof(long))
 
 /*
  * PKRU also governs the kernel's accesses to user pages, so execute-only text
@@ -26,17 +30,17 @@ static bool read_text(u8 *to, unsigned long ip, int len, bool user)
 
 u64 perf_arch_simd_decode(unsigned long ip, bool user)
 {
-	int len = min_t(int, MAX_INSN_SIZE, PAGE_SIZE - offset_in_page(ip));
+	int len = min_t(int, FETCH_SIZE, PAGE_SIZE - offset_in_page(ip));
 	bool x86_64 = IS_ENABLED(CONFIG_X86_64);
-	u8 code[MAX_INSN_SIZE];
+	u8 code[FETCH_SIZE];
 
 	if (!read_text(code, ip, len, user))
 		return 0;
 
 	/* The instruction may well end before a page that cannot be read. */
 	if (len < MAX_INSN_SIZE &&
-	    read_text(code + len, ip + len, MAX_INSN_SIZE - len, user))
-		len = MAX_INSN_SIZE;
+	    read_text(code + len, ip + len, FETCH_SIZE - len, user))
+		len = FETCH_SIZE;
 
 	/*
 	 * The code segment decides, not the task's ABI. The sample's own regs

@@ -2,16 +2,15 @@
 /*
  * PERF_SAMPLE_SIMD_FLAGS: classifying an x86 instruction
  *
- * The instruction decoder finds the prefixes, the opcode and the length. Its
- * attributes do not say which registers an opcode works on, so the tables here
- * add that, under the map and opcode numbers of x86-opcode-map.txt.
+ * The instruction decoder finds the prefixes, the opcode map and the length.
+ * Its attributes do not say which registers an opcode works on, so the tables
+ * here add that, under the map and opcode numbers of x86-opcode-map.txt.
  *
  * An instruction is SIMD if it treats a register as a vector. One that computes
  * or moves a single value in the low part of an XMM register is not.
  */
 #include <linux/bits.h>
 #include <linux/compiler.h>
-#include <linux/errno.h>
 #include <linux/perf_simd.h>
 
 #include <asm/insn.h>
@@ -94,7 +93,7 @@ static const u8 legacy_0f3a[INAT_OPCODE_TABLE_SIZE] = {
 	[0xdf]		= XMM(P66),			/* aeskeygenassist */
 };
 
-static const u8 * const legacy_maps[] = {
+static const u8 * const legacy_maps[INAT_ESC_MAX + 1] = {
 	[MAP_0F]	= legacy_0f,
 	[MAP_0F38]	= legacy_0f38,
 	[MAP_0F3A]	= legacy_0f3a,
@@ -248,42 +247,57 @@ static const u8 * const vex_maps[X86_VEX_M_MAX + 1] = {
  * Not insn_last_prefix_id(): the CPU lets F2 and F3 win over 66 in any order,
  * and looks past the segment overrides that assemblers use as padding.
  */
-static int mandatory_prefix(const struct insn *insn)
+static unsigned int mandatory_prefix(const struct insn *insn)
 {
-	int i, found = 0;
+	const insn_byte_t *byte = insn->kaddr + insn->prefixes.nbytes;
+	unsigned int found = NP;
 
-	for (i = insn->prefixes.nbytes - 1; i >= 0; i--) {
-		int id = inat_get_last_prefix_id(insn->kaddr[i]);
-
-		if (id == INAT_PFX_OPNDSZ)
-			found = id;
-		else if (id)
-			return id;
+	while (byte > insn->kaddr) {
+		switch (*--byte) {
+		case 0xf2:
+			return PF2;
+		case 0xf3:
+			return PF3;
+		case 0x66:
+			found = P66;
+		}
 	}
 
 	return found;
 }
 
-static u64 classify_legacy(struct insn *insn)
+/*
+ * Follow the opcode map's escapes, whose ids are the map numbers.
+ * insn_get_opcode() would too, but at twice the cost, and it fails on opcodes
+ * that the map lacks.
+ */
+static u64 classify_legacy(struct insn *insn, const insn_byte_t *opcode)
 {
-	const insn_byte_t *bytes = insn->opcode.bytes;
-	insn_byte_t opcode = bytes[insn->opcode.nbytes - 1];
-	unsigned int map, prefix, entry, pred;
+	unsigned int map = 0, prefix, entry, pred;
+	insn_attr_t attr;
 
-	if (insn->opcode.nbytes == 3)
-		map = bytes[1] == 0x38 ? MAP_0F38 : MAP_0F3A;
-	else if (insn->opcode.nbytes == 2 ||
-		 (insn_is_rex2(insn) && insn_rex2_m_bit(insn)))
-		map = MAP_0F;
-	else
+	if (insn_is_rex2(insn)) {
+		if (insn_rex2_m_bit(insn))
+			map = MAP_0F;
+	} else {
+		attr = inat_get_opcode_attribute(*opcode);
+		while (inat_is_escape(attr)) {
+			if (++opcode == insn->end_kaddr)
+				return 0;
+			map = inat_escape_id(attr);
+			attr = map == MAP_0F ? inat_get_escape_attribute(*opcode, 0, attr) : 0;
+		}
+	}
+
+	if (!map)
 		return PERF_SIMD_SCALAR;
 
-	entry = legacy_maps[map][opcode];
+	entry = legacy_maps[map][*opcode];
 	if (!entry)
 		return PERF_SIMD_SCALAR;
 
-	prefix = BIT(mandatory_prefix(insn));
-	pred = opcode == OPCODE_MASKMOVQ ? PERF_SIMD_PRED_NA : PERF_SIMD_PRED_NONE;
+	prefix = mandatory_prefix(insn);
+	pred = *opcode == OPCODE_MASKMOVQ ? PERF_SIMD_PRED_NA : PERF_SIMD_PRED_NONE;
 
 	if (entry & XMM(prefix))
 		return PERF_SIMD_DECODED(PERF_SIMD_ISA_SSE, pred, 128);
@@ -293,12 +307,11 @@ static u64 classify_legacy(struct insn *insn)
 	return PERF_SIMD_SCALAR;
 }
 
-static u64 classify_evex_vector(struct insn *insn)
+static u64 classify_evex_vector(struct insn *insn, const insn_byte_t *modrm)
 {
 	insn_byte_t p2 = insn->vex_prefix.bytes[3];
 	unsigned int pred = EVEX_AAA(p2) ? PERF_SIMD_PRED_NA : PERF_SIMD_PRED_NONE;
 	unsigned int width = 128 << EVEX_LL(p2);
-	const insn_byte_t *modrm = insn->kaddr + insn_offset_modrm(insn);
 
 	if (modrm >= insn->end_kaddr)
 		return 0;
@@ -310,7 +323,7 @@ static u64 classify_evex_vector(struct insn *insn)
 	return width > 512 ? 0 : PERF_SIMD_DECODED(PERF_SIMD_ISA_AVX512, pred, width);
 }
 
-static u64 classify_vex(struct insn *insn)
+static u64 classify_vex(struct insn *insn, const insn_byte_t *opcode)
 {
 	unsigned int width = X86_VEX_L(insn->vex_prefix.bytes[2]) ? 256 : 128;
 	unsigned int map = insn_vex_m_bits(insn);
@@ -322,7 +335,7 @@ static u64 classify_vex(struct insn *insn)
 	if (!vex_maps[map])
 		return 0;
 
-	entry = vex_maps[map][insn->opcode.bytes[0]];
+	entry = vex_maps[map][*opcode];
 	if (entry & BIT(insn_vex_p_bits(insn)))
 		kind = entry >> PREFIX_BITS;
 
@@ -348,7 +361,7 @@ static u64 classify_vex(struct insn *insn)
 	}
 
 	if (evex)
-		return classify_evex_vector(insn);
+		return classify_evex_vector(insn, opcode + 1);
 
 	return PERF_SIMD_DECODED(PERF_SIMD_ISA_AVX, pred, width);
 }
@@ -367,27 +380,27 @@ static u64 classify_vex(struct insn *insn)
  */
 u64 x86_simd_classify(const u8 *code, int len, bool x86_64)
 {
+	const insn_byte_t *opcode;
 	struct insn insn;
-	bool whole;
+	int err;
 
 	insn_init(&insn, code, len, x86_64);
-
-	/*
-	 * Every instruction fits a full buffer, which saves decoding operands.
-	 * -EINVAL then only says that the opcode map lacks the opcode, as it
-	 * does FMA4, SSE4a and AVX10.2; all that is needed has been decoded.
-	 */
-	if (len < MAX_INSN_SIZE)
-		whole = !insn_get_length(&insn);
-	else
-		whole = insn_get_opcode(&insn) != -ENODATA;
+	err = insn_get_prefixes(&insn);
 
 	/* The decoder skips this prefix, but the CPU runs it: it is a UD2. */
 	if (insn_has_emulate_prefix(&insn))
 		return PERF_SIMD_SCALAR;
 
-	if (!whole)
+	opcode = insn.next_byte;
+	if (err || opcode >= insn.end_kaddr)
 		return 0;
 
-	return insn.vex_prefix.nbytes ? classify_vex(&insn) : classify_legacy(&insn);
+	/* Every instruction fits a full buffer, which saves decoding operands. */
+	if (len < MAX_INSN_SIZE && insn_get_length(&insn))
+		return 0;
+
+	if (insn.vex_prefix.nbytes)
+		return classify_vex(&insn, opcode);
+
+	return classify_legacy(&insn, opcode);
 }
