@@ -120,11 +120,6 @@ enum vex_kind {
 #define TILE			EXCEPT(VEX_TILE, ANY)
 #define MASKED			EXCEPT(VEX_MASKED, P66)
 
-/* vfmadd, vfmsub, vfnmadd and vfnmsub of one operand order */
-#define SCALAR_FMA(row)							\
-	[(row) + 0x9] = SCALAR(ANY), [(row) + 0xb] = SCALAR(ANY),	\
-	[(row) + 0xd] = SCALAR(ANY), [(row) + 0xf] = SCALAR(ANY)
-
 static const u8 vex_0f[INAT_OPCODE_TABLE_SIZE] = {
 	[0x10 ... 0x11] = SS_SD,			/* vmovss */
 	[0x2a]		= SS_SD,			/* vcvtsi2ss */
@@ -158,9 +153,18 @@ static const u8 vex_0f38[INAT_OPCODE_TABLE_SIZE] = {
 	[0x8c]		= MASKED,			/* vpmaskmovd */
 	[0x8e]		= MASKED,			/* vpmaskmovd */
 	[0x90 ... 0x93] = MASKED,			/* gathers */
-	SCALAR_FMA(0x90),
-	SCALAR_FMA(0xa0),
-	SCALAR_FMA(0xb0),
+	[0x99]		= SCALAR(ANY),			/* vfmadd132ss */
+	[0x9b]		= SCALAR(ANY),			/* vfmsub132ss */
+	[0x9d]		= SCALAR(ANY),			/* vfnmadd132ss */
+	[0x9f]		= SCALAR(ANY),			/* vfnmsub132ss */
+	[0xa9]		= SCALAR(ANY),			/* vfmadd213ss */
+	[0xab]		= SCALAR(ANY),			/* vfmsub213ss */
+	[0xad]		= SCALAR(ANY),			/* vfnmadd213ss */
+	[0xaf]		= SCALAR(ANY),			/* vfnmsub213ss */
+	[0xb9]		= SCALAR(ANY),			/* vfmadd231ss */
+	[0xbb]		= SCALAR(ANY),			/* vfmsub231ss */
+	[0xbd]		= SCALAR(ANY),			/* vfnmadd231ss */
+	[0xbf]		= SCALAR(ANY),			/* vfnmsub231ss */
 	[0xcb]		= SCALAR(P66),			/* vrcp28ss */
 	[0xcd]		= SCALAR(P66),			/* vrsqrt28ss */
 	[0xe0 ... 0xff] = SCALAR(ANY),			/* cmpccxadd, BMI */
@@ -206,9 +210,18 @@ static const u8 vex_map6[INAT_OPCODE_TABLE_SIZE] = {
 	[0x4d]		= SCALAR(ANY),			/* vrcpsh */
 	[0x4f]		= SCALAR(ANY),			/* vrsqrtsh */
 	[0x57]		= SCALAR(ANY),			/* vfmaddcsh */
-	SCALAR_FMA(0x90),
-	SCALAR_FMA(0xa0),
-	SCALAR_FMA(0xb0),
+	[0x99]		= SCALAR(ANY),			/* vfmadd132sh */
+	[0x9b]		= SCALAR(ANY),			/* vfmsub132sh */
+	[0x9d]		= SCALAR(ANY),			/* vfnmadd132sh */
+	[0x9f]		= SCALAR(ANY),			/* vfnmsub132sh */
+	[0xa9]		= SCALAR(ANY),			/* vfmadd213sh */
+	[0xab]		= SCALAR(ANY),			/* vfmsub213sh */
+	[0xad]		= SCALAR(ANY),			/* vfnmadd213sh */
+	[0xaf]		= SCALAR(ANY),			/* vfnmsub213sh */
+	[0xb9]		= SCALAR(ANY),			/* vfmadd231sh */
+	[0xbb]		= SCALAR(ANY),			/* vfmsub231sh */
+	[0xbd]		= SCALAR(ANY),			/* vfnmadd231sh */
+	[0xbf]		= SCALAR(ANY),			/* vfnmsub231sh */
 	[0xd7]		= SCALAR(ANY),			/* vfmulcsh */
 };
 

@@ -12,7 +12,7 @@
 #define SCALAR			PERF_SIMD_SCALAR
 #define PLAIN(isa, width)	PERF_SIMD_DECODED(PERF_SIMD_ISA_##isa, PERF_SIMD_PRED_NONE, width)
 #define MASKED(isa, width)	PERF_SIMD_DECODED(PERF_SIMD_ISA_##isa, PERF_SIMD_PRED_NA, width)
-#define CODE(bytes)		bytes, sizeof(bytes) - 1
+#define CODE(bytes)		.code = bytes, .len = sizeof(bytes) - 1
 
 struct simd_case {
 	const char *text;
@@ -146,9 +146,9 @@ static void simd_test_truncated(struct kunit *test)
 
 static void simd_test_exact_length(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, x86_simd_classify(CODE("\xc3"), true), SCALAR);
-	KUNIT_EXPECT_EQ(test, x86_simd_classify(CODE("\x0f\x58\xc1"), true), PLAIN(SSE, 128));
-	KUNIT_EXPECT_EQ(test, x86_simd_classify(CODE("\x62\xf1\x74\x18\x58\xc2"), true),
+	KUNIT_EXPECT_EQ(test, x86_simd_classify("\xc3", 1, true), SCALAR);
+	KUNIT_EXPECT_EQ(test, x86_simd_classify("\x0f\x58\xc1", 3, true), PLAIN(SSE, 128));
+	KUNIT_EXPECT_EQ(test, x86_simd_classify("\x62\xf1\x74\x18\x58\xc2", 6, true),
 			PLAIN(AVX512, 512));
 }
 

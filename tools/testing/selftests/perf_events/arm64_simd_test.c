@@ -40,7 +40,7 @@ static __u64 flags_after(__u32 first, __u32 second, __u32 insn)
 {
 	__u32 code[] = { htole32(first), htole32(second), htole32(insn) };
 
-	return flags_in(code, sizeof(code), 2 * sizeof(*code));
+	return flags_in((struct code){ code, sizeof(code) }, 2 * sizeof(*code));
 }
 
 static __u64 flags_of(__u32 insn)

@@ -4,29 +4,32 @@
  * that the kernel may and may not read for it.
  */
 #define _GNU_SOURCE
-#include <fcntl.h>
 #include <pthread.h>
 
 #include "simd_test.h"
 #include "../kselftest_harness.h"
 
-#define EXPECT_FIELD(field, name, shift, mask) do {				\
-	union perf_simd_flags flags = { .val = (mask) };			\
-										\
-	EXPECT_EQ(shift, PERF_SIMD_##name##_SHIFT);				\
-	EXPECT_EQ(flags.val, PERF_SIMD_##name##_MASK);				\
-	EXPECT_EQ(flags.val >> PERF_SIMD_##name##_SHIFT, (__u64)flags.field);	\
-	flags = (union perf_simd_flags){ .field = 1 };				\
-	EXPECT_EQ(1ULL << PERF_SIMD_##name##_SHIFT, flags.val);			\
-} while (0)
+#define WORD(...)	((union perf_simd_flags){ __VA_ARGS__ }.val)
 
 TEST(stock_union_matches_macros)
 {
 	EXPECT_EQ(8, sizeof(union perf_simd_flags));
-	EXPECT_FIELD(isa, ISA, 0, 0xff);
-	EXPECT_FIELD(pred, PRED, 8, 0xf00);
-	EXPECT_FIELD(source, SOURCE, 12, 0xf000);
-	EXPECT_FIELD(width, WIDTH, 16, 0xffff0000);
+
+	EXPECT_EQ(0xff, PERF_SIMD_ISA_MASK);
+	EXPECT_EQ(PERF_SIMD_ISA_MASK, WORD(.isa = 0xff));
+	EXPECT_EQ(1ULL << PERF_SIMD_ISA_SHIFT, WORD(.isa = 1));
+
+	EXPECT_EQ(0xf00, PERF_SIMD_PRED_MASK);
+	EXPECT_EQ(PERF_SIMD_PRED_MASK, WORD(.pred = 0xf));
+	EXPECT_EQ(1ULL << PERF_SIMD_PRED_SHIFT, WORD(.pred = 1));
+
+	EXPECT_EQ(0xf000, PERF_SIMD_SOURCE_MASK);
+	EXPECT_EQ(PERF_SIMD_SOURCE_MASK, WORD(.source = 0xf));
+	EXPECT_EQ(1ULL << PERF_SIMD_SOURCE_SHIFT, WORD(.source = 1));
+
+	EXPECT_EQ(0xffff0000, PERF_SIMD_WIDTH_MASK);
+	EXPECT_EQ(PERF_SIMD_WIDTH_MASK, WORD(.width = 0xffff));
+	EXPECT_EQ(1ULL << PERF_SIMD_WIDTH_SHIFT, WORD(.width = 1));
 }
 
 TEST(stock_numbers_are_fixed)
@@ -150,7 +153,7 @@ TEST_F(text, rewritten)
 
 TEST_F(text, last_before_a_hole)
 {
-	char *last = self->text + self->page - (sizeof(VECTOR_INSN) - 1);
+	char *last = self->text + self->page - CODE(VECTOR_INSN).size;
 
 	text_put(last, CODE(VECTOR_INSN));
 	ASSERT_EQ(0, mprotect(self->text + self->page, self->page, PROT_NONE));
@@ -225,7 +228,6 @@ TEST_F(text, kernel)
 FIXTURE(interrupt) {
 	char *text, *end;
 	struct ring ring;
-	bool done;
 };
 
 FIXTURE_VARIANT(interrupt) {
@@ -274,14 +276,11 @@ FIXTURE_TEARDOWN(interrupt)
 	ring_unmap(&self->ring);
 }
 
-static void *unmap_text(void *arg)
+/* Runs until the test's process ends. */
+static void *unmap_text(void *text)
 {
-	FIXTURE_DATA(interrupt) *self = arg;
-
-	while (!__atomic_load_n(&self->done, __ATOMIC_RELAXED)) {
-		madvise(self->text, getpagesize(), MADV_DONTNEED);
+	while (!madvise(text, getpagesize(), MADV_DONTNEED))
 		usleep(100);
-	}
 	return NULL;
 }
 
@@ -295,6 +294,7 @@ TEST_F(interrupt, flags_match_ip)
 		.exclude_kernel = 1,
 	};
 	int fd = event_open(&attr, 0, -1, -1), vector = 0, scalar = 0;
+	struct code insn = CODE(VECTOR_INSN);
 	pthread_t thread;
 	struct sample s;
 
@@ -303,7 +303,7 @@ TEST_F(interrupt, flags_match_ip)
 	ASSERT_LE(0, fd);
 	ASSERT_EQ(0, ring_map(&self->ring, fd, 4));
 	if (variant->vanishing)
-		ASSERT_EQ(0, pthread_create(&thread, NULL, unmap_text, self));
+		ASSERT_EQ(0, pthread_create(&thread, NULL, unmap_text, self->text));
 
 	while (vector < ENOUGH_SAMPLES || scalar < ENOUGH_SAMPLES) {
 		for (int i = 0; i < 1000; i++)
@@ -315,7 +315,7 @@ TEST_F(interrupt, flags_match_ip)
 			if (s.ip < (uintptr_t)self->text || s.ip >= (uintptr_t)self->end ||
 			    (variant->vanishing && !s.simd.val))
 				continue;
-			if (!memcmp((void *)(uintptr_t)s.ip, CODE(VECTOR_INSN))) {
+			if (!memcmp((void *)(uintptr_t)s.ip, insn.bytes, insn.size)) {
 				ASSERT_EQ(VECTOR_FLAGS, s.simd.val);
 				vector++;
 			} else {
@@ -324,10 +324,6 @@ TEST_F(interrupt, flags_match_ip)
 			}
 		}
 	}
-
-	__atomic_store_n(&self->done, true, __ATOMIC_RELAXED);
-	if (variant->vanishing)
-		pthread_join(thread, NULL);
 }
 
 TEST_HARNESS_MAIN

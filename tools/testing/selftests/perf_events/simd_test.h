@@ -26,10 +26,15 @@ enum { SVE = 1, SME = 2, ASIMD = 3, MMX = 16, SSE = 17, AVX = 18, AVX512 = 19, A
 /* The test could not take its sample. */
 #define NO_SAMPLE		(~0ULL)
 
-#define CODE(bytes)		bytes, sizeof(bytes) - 1
+struct code {
+	const void *bytes;
+	size_t size;
+};
+
+#define CODE(string)		((struct code){ string, sizeof(string) - 1 })
 #define TEXT_PAGES		2
 
-#if defined(__x86_64__) || defined(__i386__)
+#if defined(__x86_64__) || defined(__i386)
 #define HAS_DECODER	1
 #define TRAP_BYTE	0xf4				/* hlt */
 #define VECTOR_INSN	"\x0f\x58\xc1"			/* addps xmm0, xmm1 */
@@ -72,11 +77,11 @@ static inline char *text_map(void)
 }
 
 /* Returns the address after the code. */
-static inline char *text_put(char *at, const void *code, size_t size)
+static inline char *text_put(char *at, struct code code)
 {
-	memcpy(at, code, size);
-	__builtin___clear_cache(at, at + size);
-	return at + size;
+	memcpy(at, code.bytes, code.size);
+	__builtin___clear_cache(at, at + code.size);
+	return at + code.size;
 }
 
 static sigjmp_buf trapped;
@@ -188,12 +193,12 @@ static inline __u64 flags_at(const void *ip)
 }
 
 /* The simd_flags of the instruction at @offset in some code. */
-static inline __u64 flags_in(const void *code, size_t size, size_t offset)
+static inline __u64 flags_in(struct code code, size_t offset)
 {
 	char *text = text_map();
 	__u64 flags;
 
-	text_put(text, code, size);
+	text_put(text, code);
 	flags = flags_from(text, text + offset);
 	munmap(text, TEXT_PAGES * getpagesize());
 	return flags;

@@ -10,8 +10,7 @@
 
 static const struct {
 	const char *text;
-	const char *code;
-	size_t size;
+	struct code code;
 	__u64 flags;
 } instructions[] = {
 	{ "add eax, ebx", CODE("\x01\xd8"), SCALAR },
@@ -46,8 +45,7 @@ static const struct {
 TEST(instruction_sets)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(instructions); i++) {
-		EXPECT_EQ(instructions[i].flags,
-			  flags_in(instructions[i].code, instructions[i].size, 0))
+		EXPECT_EQ(instructions[i].flags, flags_in(instructions[i].code, 0))
 			TH_LOG("%s", instructions[i].text);
 	}
 }

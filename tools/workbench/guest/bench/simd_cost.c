@@ -10,8 +10,7 @@
 
 static const struct {
 	const char *name;
-	const char *code;
-	size_t size;
+	struct code code;
 } kinds[] = {
 #ifdef __aarch64__
 	{ "integer", CODE("\x20\x00\x02\x8b") },
@@ -104,13 +103,13 @@ int main(void)
 
 	for (size_t i = 0; i < sizeof(kinds) / sizeof(*kinds); i++) {
 		text = text_map();
-		text_put(text, kinds[i].code, kinds[i].size);
+		text_put(text, kinds[i].code);
 		code_row(kinds[i].name, text);
 	}
 	row("kernel text", faults, fault_in_kernel, text_map());
 
 	text = text_map();
-	last = text + page - (sizeof(VECTOR_INSN) - 1);
+	last = text + page - CODE(VECTOR_INSN).size;
 	text_put(last, CODE(VECTOR_INSN));
 	code_row("last in its page", last);
 	mprotect(text + page, page, PROT_NONE);
