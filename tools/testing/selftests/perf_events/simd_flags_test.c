@@ -9,7 +9,7 @@
 #include "simd_test.h"
 #include "../kselftest_harness.h"
 
-#define WORD(...)	((union perf_simd_flags){ __VA_ARGS__ }.val)
+#define WORD(...)	(((union perf_simd_flags){ __VA_ARGS__ }).val)
 
 TEST(stock_union_matches_macros)
 {
