@@ -3,10 +3,9 @@
 
 import re
 import shutil
+import tomllib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-
-import tomllib
 
 from . import host, tree
 from .process import Failure, capture, locked, output, step, write_if_changed
