@@ -15,9 +15,6 @@
 
 #define BYTES(...)	.bytes = { __VA_ARGS__ }, .len = sizeof((u8[]){ __VA_ARGS__ })
 #define END		0x01
-/* As payload, these would end the record early if they were taken for headers. */
-#define ONES4		0x01, 0x01, 0x01, 0x01
-#define ONES8		ONES4, ONES4
 
 struct decode_case {
 	const char *name;
@@ -26,7 +23,10 @@ struct decode_case {
 	struct arm_spe_record want;
 };
 
-/* Each is one record, which starts at its first byte and ends with its last. */
+/*
+ * Each is one record, which starts at its first byte and ends with its last.
+ * Payloads to be skipped are of 1s: taken for headers, they would end it early.
+ */
 static const struct decode_case decode_cases[] = {
 	{ "end", BYTES(END) },
 	{ "timestamp", BYTES(0x71, 1, 2, 3, 4, 5, 6, 7, 8),
@@ -37,16 +37,16 @@ static const struct decode_case decode_cases[] = {
 	  { .pc = 0xffff800080000004, .el = 1, .has = ARM_SPE_HAS_PC } },
 	{ "pc at EL2", BYTES(0xb0, 4, 0, 0, 0x80, 0, 0x80, 0xff, 0xc0, END),
 	  { .pc = 0xffff800080000004, .el = 2, .has = ARM_SPE_HAS_PC } },
-	{ "branch target", BYTES(0xb1, ONES8, END) },
+	{ "branch target", BYTES(0xb1, 1, 1, 1, 1, 1, 1, 1, 1, END) },
 	{ "tagged data address", BYTES(0xb2, 8, 7, 6, 5, 4, 3, 0, 0x5a, END),
 	  { .addr = 0x030405060708 } },
 	{ "kernel data address", BYTES(0xb2, 8, 7, 6, 5, 0, 0, 0xff, 0xf3, END),
 	  { .addr = 0xffff000005060708 } },
-	{ "physical address", BYTES(0xb3, ONES8, END) },
-	{ "previous branch target", BYTES(0xb4, ONES8, END) },
+	{ "physical address", BYTES(0xb3, 1, 1, 1, 1, 1, 1, 1, 1, END) },
+	{ "previous branch target", BYTES(0xb4, 1, 1, 1, 1, 1, 1, 1, 1, END) },
 	{ "total latency", BYTES(0x98, 0x34, 0x92, END), { .latency = 0x9234 } },
 	{ "issue and translation latency", BYTES(0x99, 1, 1, 0x9a, 1, 1, END) },
-	{ "contexts", BYTES(0x64, ONES4, 0x65, ONES4, END) },
+	{ "contexts", BYTES(0x64, 1, 1, 1, 1, 0x65, 1, 1, 1, 1, END) },
 	{ "data sources", BYTES(0x43, 1, 0x53, 1, 1, END) },
 	{ "other operation", BYTES(0x48, 0x2c, END), { .op = 0x2c, .has = ARM_SPE_HAS_OP } },
 	{ "load or store", BYTES(0x49, 0x01, END),
@@ -61,19 +61,20 @@ static const struct decode_case decode_cases[] = {
 	{ "padding between packets", BYTES(0x42, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, END),
 	  { .events = 2 } },
 	{ "unknown, without payload", BYTES(0x02, 0x1f, 0x42, 2, END), { .events = 2 } },
-	{ "unknown, of each size", BYTES(0xcf, 1, 0x5f, 1, 1, 0xef, ONES4, 0xff, ONES8, END) },
+	{ "unknown, of each size",
+	  BYTES(0xcf, 1, 0x5f, 1, 1, 0xef, 1, 1, 1, 1, 0xff, 1, 1, 1, 1, 1, 1, 1, 1, END) },
 	{ "extended pc", BYTES(0x20, 0xb0, 4, 0, 0, 0, 0, 0, 0, 0x80, END),
 	  { .pc = 4, .has = ARM_SPE_HAS_PC } },
 	{ "extended total latency", BYTES(0x20, 0x98, 7, 0, END), { .latency = 7 } },
-	{ "extended address 8 is no pc", BYTES(0x21, 0xb0, ONES8, END) },
+	{ "extended address 8 is no pc", BYTES(0x21, 0xb0, 1, 1, 1, 1, 1, 1, 1, 1, END) },
 	{ "extended counter 24 is no latency", BYTES(0x23, 0x98, 1, 1, END) },
-	{ "extended unknown is no timestamp", BYTES(0x20, 0x71, ONES8, END) },
+	{ "extended unknown is no timestamp", BYTES(0x20, 0x71, 1, 1, 1, 1, 1, 1, 1, 1, END) },
 	{ "extended unknown is no events", BYTES(0x3f, 0x42, 1, 0x20, 0x42, 1, END) },
 	{ "extended unknown is no end", BYTES(0x30, 0x01, END) },
-	{ "alignment to 8", BYTES(0x42, 2, 0x22, 0x00, ONES4, END), { .events = 2 } },
+	{ "alignment to 8", BYTES(0x42, 2, 0x22, 0x00, 1, 1, 1, 1, END), { .events = 2 } },
 	{ "alignment already met", BYTES(0x42, 2, 0x21, 0x00, END), { .events = 2 } },
 	{ "whole load",
-	  BYTES(0xb0, 0x10, 0x06, 0x40, 0, 0, 0, 0, 0x80, 0x64, ONES4, 0x49, 0x2c,
+	  BYTES(0xb0, 0x10, 0x06, 0x40, 0, 0, 0, 0, 0x80, 0x64, 1, 1, 1, 1, 0x49, 0x2c,
 		0x62, 0x16, 0, 2, 0, 0x99, 3, 0, 0x98, 11, 0,
 		0xb2, 0, 0x10, 0, 0, 0xff, 0xff, 0, 0, 0x9a, 1, 0, 0x43, 0, 0, 0,
 		0x71, 0xff, 0xee, 0, 0, 0, 0, 0, 0),

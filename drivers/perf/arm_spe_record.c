@@ -36,7 +36,8 @@
 
 /* The extended form of Address and Counter packets with an index below 8. */
 #define HDR_EXTENDED_INDEX0	0x20
-#define HDR_IS_INDEXED(hdr)	(((hdr) & 0xf8) == 0xb0 || ((hdr) & 0xf8) == 0x98)
+#define HDR_IS_ADDRESS(hdr)	(((hdr) & 0xf8) == 0xb0)
+#define HDR_IS_COUNTER(hdr)	(((hdr) & 0xf8) == 0x98)
 /* First version of the architecture only: 0010 nnnn 0000 0000. */
 #define HDR_IS_ALIGNMENT(h0, h1) (((h0) & 0xf0) == 0x20 && !(h1))
 #define HDR_ALIGNMENT(h0)	(2UL << ((h0) & 0xf))
@@ -192,7 +193,8 @@ int arm_spe_record_decode(const u8 *buf, size_t len, size_t *pos,
 				continue;
 			}
 
-			wanted = first == HDR_EXTENDED_INDEX0 && HDR_IS_INDEXED(hdr);
+			wanted = first == HDR_EXTENDED_INDEX0 &&
+				 (HDR_IS_ADDRESS(hdr) || HDR_IS_COUNTER(hdr));
 		}
 
 		started = true;

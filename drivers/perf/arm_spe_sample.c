@@ -23,6 +23,7 @@
 
 #include <linux/bitfield.h>
 #include <linux/cleanup.h>
+#include <linux/cpufeature.h>
 #include <linux/cpumask.h>
 #include <linux/export.h>
 #include <linux/irqflags.h>
@@ -38,7 +39,6 @@
 #include <linux/slab.h>
 
 #include <asm/barrier.h>
-#include <asm/cpufeature.h>
 #include <asm/ptrace.h>
 #include <asm/sysreg.h>
 

@@ -28,7 +28,8 @@ FIXTURE_SETUP(spe)
 {
 	struct perf_event_attr records = { .type = PERF_TYPE_RAW, .config = SAMPLE_FILTRATE };
 
-	SPE_REQUIRE();
+	if (!have_spe())
+		SKIP(return, "no Statistical Profiling Extension");
 	records.exclude_kernel = !!geteuid();
 	self->records = event_open(&records, 0, -1, -1);
 	ASSERT_LE(0, self->records);
@@ -41,16 +42,14 @@ FIXTURE_TEARDOWN(spe)
 	ring_unmap(&ring);
 }
 
-typedef FIXTURE_DATA(spe) spe_t;
-
-static void start(struct __test_metadata *_metadata, spe_t *self, size_t pages)
+static void start(struct __test_metadata *_metadata, FIXTURE_DATA(spe) * self, size_t pages)
 {
 	self->fd = spe_open(&self->attr, 0, -1, &ring, pages);
 	ASSERT_LE(0, self->fd);
 	ASSERT_EQ(0, event_enable(self->fd));
 }
 
-static void tally(spe_t *self)
+static void tally(FIXTURE_DATA(spe) * self)
 {
 	const struct perf_event_header *header;
 

@@ -25,7 +25,8 @@ FIXTURE(spe) {
 
 FIXTURE_SETUP(spe)
 {
-	SPE_REQUIRE();
+	if (!have_spe())
+		SKIP(return, "no Statistical Profiling Extension");
 	self->attr = spe_attr(0, 0);
 	self->aux = spe_aux_attr();
 	ASSERT_EQ(0, event_errno(&self->attr));

@@ -6,7 +6,7 @@
 #include "perf_test_spe.h"
 
 #ifndef HWCAP2_SME
-#define HWCAP2_SME	(1 << 23)
+#define HWCAP2_SME	_BITUL(23)
 #endif
 #ifndef PR_SME_SET_VL
 #define PR_SME_SET_VL	63
@@ -23,20 +23,31 @@
 #define HW		PERF_SIMD_SOURCE_HW
 #define DECODED		PERF_SIMD_SOURCE_DECODED
 
-#define SVE_LOOPS(name, t, insn)					\
-	SPE_LOOP(name##_full, "ptrue p0." t, insn, "");			\
-	SPE_LOOP(name##_partial, "ptrue p0." t ", vl1", insn, "");	\
-	SPE_LOOP(name##_empty, "pfalse p0.b", insn, "")
-
-SVE_LOOPS(add_b, "b", "add z0.b, p0/m, z0.b, z1.b");
-SVE_LOOPS(add_h, "h", "add z0.h, p0/m, z0.h, z1.h");
-SVE_LOOPS(fmla_s, "s", "fmla z0.s, p0/m, z1.s, z2.s");
-SVE_LOOPS(add_d, "d", "add z0.d, p0/m, z0.d, z1.d");
-SVE_LOOPS(ld1w, "s", "ld1w z0.s, p0/z, [x1]");
-SVE_LOOPS(st1d, "d", "st1d z0.d, p0, [x1]");
+SPE_LOOP(add_b_full, "ptrue p0.b", "add z0.b, p0/m, z0.b, z1.b", "");
+SPE_LOOP(add_b_partial, "ptrue p0.b, vl1", "add z0.b, p0/m, z0.b, z1.b", "");
+SPE_LOOP(add_b_empty, "pfalse p0.b", "add z0.b, p0/m, z0.b, z1.b", "");
+SPE_LOOP(add_h_full, "ptrue p0.h", "add z0.h, p0/m, z0.h, z1.h", "");
+SPE_LOOP(add_h_partial, "ptrue p0.h, vl1", "add z0.h, p0/m, z0.h, z1.h", "");
+SPE_LOOP(add_h_empty, "pfalse p0.b", "add z0.h, p0/m, z0.h, z1.h", "");
+SPE_LOOP(fmla_s_full, "ptrue p0.s", "fmla z0.s, p0/m, z1.s, z2.s", "");
+SPE_LOOP(fmla_s_partial, "ptrue p0.s, vl1", "fmla z0.s, p0/m, z1.s, z2.s", "");
+SPE_LOOP(fmla_s_empty, "pfalse p0.b", "fmla z0.s, p0/m, z1.s, z2.s", "");
+SPE_LOOP(add_d_full, "ptrue p0.d", "add z0.d, p0/m, z0.d, z1.d", "");
+SPE_LOOP(add_d_partial, "ptrue p0.d, vl1", "add z0.d, p0/m, z0.d, z1.d", "");
+SPE_LOOP(add_d_empty, "pfalse p0.b", "add z0.d, p0/m, z0.d, z1.d", "");
+SPE_LOOP(ld1w_full, "ptrue p0.s", "ld1w z0.s, p0/z, [x1]", "");
+SPE_LOOP(ld1w_partial, "ptrue p0.s, vl1", "ld1w z0.s, p0/z, [x1]", "");
+SPE_LOOP(ld1w_empty, "pfalse p0.b", "ld1w z0.s, p0/z, [x1]", "");
+SPE_LOOP(st1d_full, "ptrue p0.d", "st1d z0.d, p0, [x1]", "");
+SPE_LOOP(st1d_partial, "ptrue p0.d, vl1", "st1d z0.d, p0, [x1]", "");
+SPE_LOOP(st1d_empty, "pfalse p0.b", "st1d z0.d, p0, [x1]", "");
 /* These two have a governing predicate, but their records have no PRED bit. */
-SVE_LOOPS(cmpeq, "h", "cmpeq p1.h, p0/z, z0.h, z1.h");
-SVE_LOOPS(uaddv, "s", "uaddv d0, p0, z1.s");
+SPE_LOOP(cmpeq_full, "ptrue p0.h", "cmpeq p1.h, p0/z, z0.h, z1.h", "");
+SPE_LOOP(cmpeq_partial, "ptrue p0.h, vl1", "cmpeq p1.h, p0/z, z0.h, z1.h", "");
+SPE_LOOP(cmpeq_empty, "pfalse p0.b", "cmpeq p1.h, p0/z, z0.h, z1.h", "");
+SPE_LOOP(uaddv_full, "ptrue p0.s", "uaddv d0, p0, z1.s", "");
+SPE_LOOP(uaddv_partial, "ptrue p0.s, vl1", "uaddv d0, p0, z1.s", "");
+SPE_LOOP(uaddv_empty, "pfalse p0.b", "uaddv d0, p0, z1.s", "");
 
 /* The same predicate bits mean something else at another element size. */
 SPE_LOOP(every_other_lane, "ptrue p0.d", "add z0.s, p0/m, z0.s, z1.s", "");
@@ -74,7 +85,7 @@ struct loop {
 #define LOOP(fn) ((struct loop){ #fn, fn, fn##_ip })
 
 static struct ring ring;
-static __u64 data[512] __attribute__((__aligned__(16)));
+static __uint128_t data[256];
 
 static __u64 word(int isa, int pred, int source, int width)
 {
@@ -180,7 +191,8 @@ FIXTURE_VARIANT_ADD(sve, vl2048) { 2048 };
 
 FIXTURE_SETUP(sve)
 {
-	SPE_REQUIRE();
+	if (!have_spe())
+		SKIP(return, "no Statistical Profiling Extension");
 	if (prctl(PR_SVE_SET_VL, variant->bits / 8) != variant->bits / 8)
 		SKIP(return, "no SVE with %d bits", variant->bits);
 	sampler_open(_metadata, &self->spe);
@@ -228,7 +240,8 @@ FIXTURE(loops) {
 
 FIXTURE_SETUP(loops)
 {
-	SPE_REQUIRE();
+	if (!have_spe())
+		SKIP(return, "no Statistical Profiling Extension");
 	sampler_open(_metadata, &self->spe);
 }
 

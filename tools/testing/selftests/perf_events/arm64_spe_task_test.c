@@ -95,7 +95,8 @@ FIXTURE_VARIANT_ADD(alternating, cgroup) { IN_CGROUP };
 
 FIXTURE_SETUP(alternating)
 {
-	SPE_REQUIRE();
+	if (!have_spe())
+		SKIP(return, "no Statistical Profiling Extension");
 	if (variant->scope >= CPU_WIDE && geteuid())
 		SKIP(return, "needs root");
 	self->cpu = allowed_cpu(0);
@@ -182,7 +183,8 @@ FIXTURE(last_samples) {
 
 FIXTURE_SETUP(last_samples)
 {
-	SPE_REQUIRE();
+	if (!have_spe())
+		SKIP(return, "no Statistical Profiling Extension");
 	if (geteuid())
 		SKIP(return, "needs root");
 	self->cpu = allowed_cpu(0);
@@ -263,7 +265,8 @@ FIXTURE(hotplug) {
 
 FIXTURE_SETUP(hotplug)
 {
-	SPE_REQUIRE();
+	if (!have_spe())
+		SKIP(return, "no Statistical Profiling Extension");
 	self->home = allowed_cpu(0);
 	self->cpu = allowed_cpu(1);
 	snprintf(self->online, sizeof(self->online), "/sys/devices/system/cpu/cpu%d/online",

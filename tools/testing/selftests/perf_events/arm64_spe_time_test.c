@@ -45,7 +45,8 @@ FIXTURE_SETUP(clocks)
 {
 	struct timex now = {};
 
-	SPE_REQUIRE();
+	if (!have_spe())
+		SKIP(return, "no Statistical Profiling Extension");
 	set_tai_apart();
 	ASSERT_LE(0, adjtimex(&now));
 	self->tick = now.tick;

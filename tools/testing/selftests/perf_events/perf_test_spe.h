@@ -3,27 +3,28 @@
 #ifndef PERF_TEST_SPE_H
 #define PERF_TEST_SPE_H
 
+#include <linux/const.h>
+
 #include "perf_test.h"
 
 /* The config bits of arm_spe_N. */
-#define SPE_TS_ENABLE		(1ULL << 0)
-#define SPE_PA_ENABLE		(1ULL << 1)
-#define SPE_PCT_ENABLE		(1ULL << 2)
-#define SPE_JITTER		(1ULL << 16)
-#define SPE_BRANCH_FILTER	(1ULL << 32)
-#define SPE_LOAD_FILTER		(1ULL << 33)
-#define SPE_STORE_FILTER	(1ULL << 34)
-#define SPE_DISCARD		(1ULL << 35)
+#define SPE_TS_ENABLE		_BITULL(0)
+#define SPE_PA_ENABLE		_BITULL(1)
+#define SPE_PCT_ENABLE		_BITULL(2)
+#define SPE_JITTER		_BITULL(16)
+#define SPE_BRANCH_FILTER	_BITULL(32)
+#define SPE_LOAD_FILTER		_BITULL(33)
+#define SPE_STORE_FILTER	_BITULL(34)
+#define SPE_DISCARD		_BITULL(35)
 
 /* The hardware samples one operation in period + 1, which 3 must not divide. */
 #define SPE_PERIOD		1024
 
-/* Skip without the hardware. With it, the lack of spe_sample_0 is a failure. */
-#define SPE_REQUIRE() do {						\
-	if (pmu_type("arm_spe_0") < 0)					\
-		SKIP(return, "no Statistical Profiling Extension");	\
-	ASSERT_LE(0, pmu_type("spe_sample_0"));				\
-} while (0)
+/* Tests skip without the hardware. With it, the lack of spe_sample_0 is a failure. */
+static inline bool have_spe(void)
+{
+	return pmu_type("arm_spe_0") >= 0;
+}
 
 /* Disabled, and for user mode only. */
 static inline struct perf_event_attr spe_attr(__u64 config, __u64 sample_type)

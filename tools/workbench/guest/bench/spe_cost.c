@@ -109,5 +109,5 @@ int main(int argc, char **argv)
 	}
 	if (argc > 2 && !strcmp(argv[1], "count"))
 		return count(argv + 2);
-	errx(2, "usage: spe_cost work ROWS | sample ROWS PERIOD | hold COMMAND... | count COMMAND...");
+	errx(2, "usage: spe_cost work ROWS | sample ROWS PERIOD | {hold|count} COMMAND...");
 }
