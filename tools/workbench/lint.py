@@ -63,7 +63,9 @@ def checkpatch(settings: Settings) -> str:
     work = tree.linux(settings)
     others = _ours("tools/workbench/**/*.[ch]", "tools/fuzz/**/*.[ch]")
     return _checkpatch(work, CHECKPATCH, _is_finding) + _complaints(
-        [work.path / "scripts/checkpatch.pl", "--quiet", *CHECKPATCH, "--file", *others], work.path
+        # libFuzzer fixes the name of a harness's entry point.
+        [work.path / "scripts/checkpatch.pl", "--quiet", *CHECKPATCH, "--ignore", "CAMELCASE",
+         "--file", *others], work.path
     )
 
 

@@ -16,6 +16,7 @@
 #include <sys/mount.h>
 #include <sys/reboot.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <termios.h>
@@ -88,8 +89,9 @@ static pid_t start_job(void)
 	sigprocmask(SIG_BLOCK, &child, NULL);
 	fds[CHILD].fd = must(signalfd(-1, &child, SFD_CLOEXEC), "signalfd");
 
-	must(pipe2(out, O_CLOEXEC), "pipe");
-	must(pipe2(errors, O_CLOEXEC), "pipe");
+	/* Not pipes: perf record would take one as the place for its data. */
+	must(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, out), "socketpair");
+	must(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, errors), "socketpair");
 	fds[STDOUT].fd = out[0];
 	fds[STDERR].fd = errors[0];
 	fcntl(out[0], F_SETFL, O_NONBLOCK);

@@ -16,5 +16,5 @@ script -F brstacksym
 tr -s ' ' '\n' <"$out" | awk -F/ '$2 ~ /^short_block/ && $6 > 0 { n++ } END { exit !n }' ||
 	fail "no call has cycles"
 
-perf record -o "$data" -j any,u,no_cycles,cycles_sum -e cycles:u true >"$out" 2>&1
-grep -q "cannot be combined" "$out" || fail "no word about no_cycles"
+perf record -o "$data" -j any_call,stack,u,cycles_sum -e cycles:u true >"$out" 2>&1
+grep -q "cannot be combined" "$out" || fail "no word about the call stack"
