@@ -39,6 +39,7 @@ static bool kernel_lacks(u64 sample_type, u64 branch_sample_type)
 {
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_SOFTWARE,
+		.size = sizeof(attr),
 		.config = PERF_COUNT_SW_DUMMY,
 		.sample_type = sample_type,
 		.branch_sample_type = branch_sample_type,

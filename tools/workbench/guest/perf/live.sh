@@ -15,7 +15,7 @@ clock_set_back_in_mid_run() {
 	# At noon, so that the run stays within a day.
 	now=$((before / 86400 * 86400 + 43200))
 	date -s "@$now"
-	record -k realtime --timestamp-boundary -e cycles:u -F 500 -- sh -c "
+	record -k realtime --no-buildid-mmap --timestamp-boundary -e cycles:u -F 500 -- sh -c "
 		perf-series test -w requests 1000 20 | {
 			read -r _; read -r _; date -s @$((now - 86400))
 			grep -m 3 ^$(date -d "@$((now - 86400))" +%F); }"
