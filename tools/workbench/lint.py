@@ -11,11 +11,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from . import compile_check, git, host, tree
-from .process import Command, Failure, digest, outdated, step
+from .process import Command, Failure, digest, outdated, step, write_if_changed
 from .settings import CACHE, ROOT, WORKBENCH, Settings
 
 # The submitter signs off, and MAINTAINERS has patterns that cover our new files.
 CHECKPATCH = ("--strict", "--no-signoff", "--ignore", "FILE_PATH_CHANGES", "--show-types")
+# Names that C, ELF, Python and libFuzzer fix, and a help text that was already split.
+NOT_OURS = re.compile(
+    r"Avoid CamelCase: <(PRI[ux]64|Elf(32|64)_\w+|PyLong_\w+|LLVMFuzzerTestOneInput)>"
+    r"|SPLIT_STRING:.*\n.*tools/perf/builtin-script\.c"
+)
 
 
 def _complaints(cmd: Command, cwd: Path = ROOT, stdin: bytes = b"") -> str:
@@ -32,48 +37,57 @@ def _ours(*patterns: str) -> list[Path]:
     return sorted(path for path in found if path.is_file())
 
 
-def _checkpatch(work: tree.Tree, flags: tuple[str, ...], keep: Callable[[str], bool]) -> str:
-    """Check each commit that has changed since it last passed."""
+def _checkpatch(work: tree.Tree, flags: tuple[str, ...], excused: re.Pattern[str],
+                files: list[Path]) -> str:
+    """Check each commit and each of files. The answer for the same text is kept."""
     script = work.path / "scripts/checkpatch.pl"
 
-    def check(commit: str) -> str:
-        mail = git.raw(work.path, "format-patch", "--stdout", "--zero-commit", "-1", commit)
-        passed = CACHE / "checkpatch" / digest(mail, script, *flags, Path(__file__))
-        if passed.exists():
-            return ""
-        text = _complaints([script, "--quiet", *flags, "-"], work.path, mail)
-        notes = [note for note in text.split("\n\n") if keep(note)]
-        if notes:
-            return "\n\n".join([f"== {work.git('log', '-1', '--format=%s', commit)}", *notes, ""])
-        passed.parent.mkdir(exist_ok=True)
-        passed.touch()
-        return ""
+    def check(item: str | Path) -> str:
+        if isinstance(item, Path):
+            title, text, args = item.name, item.read_bytes(), ["--file", str(item)]
+        else:
+            title, args = work.git("log", "-1", "--format=%s", item), ["-"]
+            text = git.raw(work.path, "format-patch", "--stdout", "--zero-commit", "-1", item)
+        answer = CACHE / "checkpatch" / digest(text, script, *flags, title)
+        if not answer.exists():
+            # The SPDX check needs Debian's Python, which has the packages.
+            command = ["env", f"PATH=/usr/bin:{os.environ['PATH']}", str(script), "--quiet",
+                       *flags, *args]
+            write_if_changed(answer, _complaints(command, work.path, text).encode())
+        notes = [
+            note for note in answer.read_text().split("\n\n")
+            if note.strip() and not re.match(r"\s*(total:|NOTE:|Your patch)", note)
+            and not excused.search(note)
+        ]
+        return "\n\n".join([f"== {title}", *notes, ""]) if notes else ""
 
     commits = work.git("rev-list", "--reverse", f"{work.source.commit}..{tree.SYNCED}").split()
+    items: list[str | Path] = [*commits, *files]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return "".join(pool.map(check, commits))
+        return "".join(pool.map(check, items))
 
 
-def _is_finding(note: str) -> bool:
-    return bool(note.strip()) and not re.match(r"\s*(total:|NOTE:|Your patch)", note)
+def _without_get_maintainer(work: tree.Tree) -> Path:
+    """A view of the tree in which checkpatch cannot spend seconds per file on its status."""
+    root = work.path.with_name("checkpatch-root")
+    shutil.rmtree(root, ignore_errors=True)
+    (root / "scripts").mkdir(parents=True)
+    for path in [*work.path.iterdir(), *(work.path / "scripts").iterdir()]:
+        if path.name not in ("scripts", "get_maintainer.pl"):
+            (root / path.relative_to(work.path)).symlink_to(path)
+    return root
 
 
 def checkpatch(settings: Settings) -> str:
     host.require("python3-git", "python3-ply")
     work = tree.linux(settings)
-    others = _ours("tools/workbench/**/*.[ch]", "tools/fuzz/**/*.[ch]")
-    return _checkpatch(work, CHECKPATCH, _is_finding) + _complaints(
-        # libFuzzer fixes the name of a harness's entry point.
-        [work.path / "scripts/checkpatch.pl", "--quiet", *CHECKPATCH, "--ignore", "CAMELCASE",
-         "--file", *others], work.path
-    )
+    return _checkpatch(work, (*CHECKPATCH, f"--root={_without_get_maintainer(work)}"), NOT_OURS,
+                       _ours("tools/workbench/**/*.[ch]", "tools/fuzz/**/*.[ch]"))
 
 
 def qemu_checkpatch(settings: Settings) -> str:
-    def keep(note: str) -> bool:
-        return _is_finding(note) and "does MAINTAINERS need updating" not in note
-
-    return _checkpatch(tree.qemu(settings), ("--no-signoff",), keep)
+    return _checkpatch(tree.qemu(settings), ("--no-signoff",),
+                       re.compile("does MAINTAINERS need updating"), [])
 
 
 def shellcheck(_: Settings) -> str:

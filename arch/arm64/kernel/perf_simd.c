@@ -5,15 +5,15 @@
 #include <linux/align.h>
 #include <linux/bits.h>
 #include <linux/compat.h>
+#include <linux/cpufeature.h>
 #include <linux/perf_simd.h>
+#include <linux/processor.h>
 #include <linux/sched.h>
 #include <linux/uaccess.h>
 
-#include <asm/cpufeature.h>
 #include <asm/fpsimd.h>
 #include <asm/insn-def.h>
 #include <asm/perf_simd.h>
-#include <asm/processor.h>
 #include <asm/sysreg.h>
 
 /* get_user() loads with EL0's rights, so it fails on execute-only text. */

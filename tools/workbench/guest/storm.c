@@ -215,7 +215,7 @@ static const struct {
 	STORM(spe_driver_reload), STORM(text_unmapped),
 };
 
-#define NR_STORMS (int)(sizeof(storms) / sizeof(*storms))
+#define NR_STORMS ((int)(sizeof(storms) / sizeof(*storms)))
 
 int main(int argc, char **argv)
 {

@@ -1,6 +1,6 @@
 #!/bin/sh
-# perf record -j cycles_sum
 # SPDX-License-Identifier: GPL-2.0
+# perf record -j cycles_sum
 
 # shellcheck source=lib/sample_fields.sh
 . "$(dirname "$0")"/lib/sample_fields.sh

@@ -1,6 +1,6 @@
 #!/bin/sh
-# perf record --sample-simd
 # SPDX-License-Identifier: GPL-2.0
+# perf record --sample-simd
 
 # shellcheck source=lib/sample_fields.sh
 . "$(dirname "$0")"/lib/sample_fields.sh

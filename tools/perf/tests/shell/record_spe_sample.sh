@@ -1,6 +1,6 @@
 #!/bin/sh
-# perf record with the spe_sample PMU (exclusive)
 # SPDX-License-Identifier: GPL-2.0
+# perf record with the spe_sample PMU (exclusive)
 
 # shellcheck source=lib/sample_fields.sh
 . "$(dirname "$0")"/lib/sample_fields.sh

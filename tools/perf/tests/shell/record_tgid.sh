@@ -1,6 +1,6 @@
 #!/bin/sh
-# perf record --sample-tgid, and the JIT map of an exited container
 # SPDX-License-Identifier: GPL-2.0
+# perf record --sample-tgid, and the JIT map of an exited container
 
 # shellcheck source=lib/sample_fields.sh
 . "$(dirname "$0")"/lib/sample_fields.sh

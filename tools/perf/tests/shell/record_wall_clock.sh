@@ -1,6 +1,6 @@
 #!/bin/sh
-# perf record -k realtime, boottime and tai with a hardware event
 # SPDX-License-Identifier: GPL-2.0
+# perf record -k realtime, boottime and tai with a hardware event
 
 # shellcheck source=lib/sample_fields.sh
 . "$(dirname "$0")"/lib/sample_fields.sh

@@ -1,6 +1,6 @@
 #!/bin/sh
-# perf stat busy and idle percentages of ref-time (exclusive)
 # SPDX-License-Identifier: GPL-2.0
+# perf stat busy and idle percentages of ref-time (exclusive)
 
 # shellcheck source=lib/sample_fields.sh
 . "$(dirname "$0")"/lib/sample_fields.sh

@@ -26,7 +26,7 @@ static noinline void vector128_loop(void)
 #elif defined(__aarch64__)
 
 #ifndef HWCAP_SVE
-#define HWCAP_SVE	(1 << 22)
+#define HWCAP_SVE	0x400000
 #endif
 
 static noinline void vector128_loop(void)

@@ -9,6 +9,8 @@
  *
  * The clock ends where it started, but other programs see the steps.
  */
+#include <sys/utsname.h>
+
 #include "../kselftest_harness.h"
 #include "perf_test_clock.h"
 #include "perf_test_task.h"
@@ -77,18 +79,19 @@ static bool irqs_were_off(__u64 ip)
 
 static bool has_nmi_sampling(void)
 {
-#if defined(__x86_64__) || defined(__i386__)
-	return true;
-#else
-	FILE *file = fopen("/proc/cmdline", "r");
 	char line[4096] = "";
+	struct utsname kernel;
+	FILE *file;
 
-	if (file && !fgets(line, sizeof(line), file))
+	if (!uname(&kernel) && strstr(kernel.machine, "86"))
+		return true;
+	file = fopen("/proc/cmdline", "r");
+	if (!file)
+		return false;
+	if (!fgets(line, sizeof(line), file))
 		line[0] = 0;
-	if (file)
-		fclose(file);
+	fclose(file);
 	return strstr(line, "irqchip.gicv3_pseudo_nmi=1");
-#endif
 }
 
 static int step(int seconds)

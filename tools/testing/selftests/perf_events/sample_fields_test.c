@@ -6,9 +6,7 @@
 #include "../kselftest_harness.h"
 #include "perf_test_task.h"
 
-#ifndef noinline
-#define noinline __attribute__((__noinline__))
-#endif
+#define __own_frame __attribute__((__noipa__))
 
 static struct ring ring;
 
@@ -120,7 +118,7 @@ TEST_F(fields, group_read)
 
 static unsigned long return_address[2];
 
-static noinline void callee(void)
+static __own_frame void callee(void)
 {
 	return_address[0] = (unsigned long)__builtin_return_address(0);
 	marks[0] = own_ids();
@@ -130,7 +128,7 @@ static noinline void callee(void)
 	asm volatile("");
 }
 
-static noinline void caller(void)
+static __own_frame void caller(void)
 {
 	return_address[1] = (unsigned long)__builtin_return_address(0);
 	callee();

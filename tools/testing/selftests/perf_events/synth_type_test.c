@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The types that are reserved for user space never open. */
+#include <assert.h>
 #include <glob.h>
 #include <limits.h>
 
@@ -9,8 +10,8 @@
 /* As in the perf tool. The UAPI header must leave the name free. */
 enum { PERF_TYPE_SYNTH = INT_MAX + 1U };
 
-_Static_assert(PERF_TYPE_SYNTH_FIRST == PERF_TYPE_SYNTH, "the range starts at perf's type");
-_Static_assert(PERF_TYPE_SYNTH_LAST > 0 && !(PERF_TYPE_SYNTH_LAST + 1), "it is a u32's top");
+static_assert(PERF_TYPE_SYNTH_FIRST == PERF_TYPE_SYNTH, "the range starts at perf's type");
+static_assert(PERF_TYPE_SYNTH_LAST > 0 && !(PERF_TYPE_SYNTH_LAST + 1), "it is a u32's top");
 
 static const __u32 reserved[] = {
 	PERF_TYPE_SYNTH_FIRST, PERF_TYPE_SYNTH_FIRST + PERF_TYPE_RAW, PERF_TYPE_SYNTH_LAST,

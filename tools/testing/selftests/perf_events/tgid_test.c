@@ -7,7 +7,6 @@
 
 #define FIELDS		(PERF_SAMPLE_TID | PERF_SAMPLE_TGID)
 #define NR_EXITS	200
-#define NEED_ROOT()	do { if (geteuid()) SKIP(return, "needs root"); } while (0)
 
 static struct ring ring;
 static struct sample seen[NR_MARKS];
@@ -105,7 +104,8 @@ static void check_container(struct __test_metadata *_metadata, int flags)
 
 TEST_F(tgid, container)
 {
-	NEED_ROOT();
+	if (geteuid())
+		SKIP(return, "needs root");
 	check_container(_metadata, 0);
 }
 
@@ -155,7 +155,8 @@ TEST_F(tgid, profiler_in_the_middle_namespace)
 	char byte;
 	pid_t pid;
 
-	NEED_ROOT();
+	if (geteuid())
+		SKIP(return, "needs root");
 	ASSERT_EQ(0, pipe(to_outer) || pipe(to_middle));
 	pid = fork();
 	if (!pid)
@@ -177,7 +178,8 @@ static int nest(long levels)
 
 TEST_F(tgid, deeply_nested)
 {
-	NEED_ROOT();
+	if (geteuid())
+		SKIP(return, "needs root");
 	attr.inherit = 1;
 	attr.sample_type &= ~PERF_SAMPLE_TID;
 	ASSERT_LE(0, start(0));
@@ -230,21 +232,22 @@ static void check_last_switches(struct __test_metadata *_metadata, bool containe
 }
 
 /* The inode number of the initial pid namespace is fixed. */
-#define NEED_INITIAL_NS() do {						\
-	NEED_ROOT();							\
-	if (own_ids().pid_ns != 0xeffffffc)				\
-		SKIP(return, "needs the initial pid namespace");	\
-} while (0)
+static bool is_host_root(void)
+{
+	return !geteuid() && own_ids().pid_ns == 0xeffffffc;
+}
 
 TEST_F(tgid, last_switch_of_exiting_threads)
 {
-	NEED_INITIAL_NS();
+	if (!is_host_root())
+		SKIP(return, "needs root in the initial pid namespace");
 	check_last_switches(_metadata, false);
 }
 
 TEST_F(tgid, last_switch_in_a_container)
 {
-	NEED_INITIAL_NS();
+	if (!is_host_root())
+		SKIP(return, "needs root in the initial pid namespace");
 	check_last_switches(_metadata, true);
 }
 
@@ -253,7 +256,8 @@ TEST_F(tgid, idle_task_is_zero)
 	int idle = 0, ours = 0;
 	struct sample s;
 
-	NEED_INITIAL_NS();
+	if (!is_host_root())
+		SKIP(return, "needs root in the initial pid namespace");
 	/* The idle task of a CPU that boots later is forked, unlike the first one's. */
 	cpu = sysconf(_SC_NPROCESSORS_ONLN) - 1;
 	ASSERT_EQ(0, pin_to_cpu(cpu));
@@ -298,7 +302,8 @@ TEST_F(tgid, exec_from_a_thread)
 	bool execed = false;
 	struct sample s;
 
-	NEED_ROOT();
+	if (geteuid())
+		SKIP(return, "needs root");
 	attr.inherit = 1;
 	attr.comm = 1;
 	attr.comm_exec = 1;

@@ -14,7 +14,7 @@
 static struct perf_event_attr attr = {
 	.type		= PERF_TYPE_HARDWARE,
 	.config		= PERF_COUNT_HW_CPU_CYCLES,
-	.sample_period	= 5000000,
+	.sample_period	= 2000000,
 	.sample_type	= PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU |
 			  PERF_SAMPLE_TGID | PERF_SAMPLE_SIMD_FLAGS,
 	.inherit	= 1,
@@ -26,7 +26,7 @@ static struct perf_event_attr attr = {
 static struct ring rings[MAX_CPUS];
 static struct sample samples[MAX_SAMPLES];
 
-static int container(void *go)
+static int run_inside(void *go)
 {
 	struct stat ns;
 	char byte;
@@ -76,7 +76,7 @@ int main(void)
 
 	if (pipe(go))
 		err(1, "pipe");
-	pid = clone(container, stack + sizeof(stack),
+	pid = clone(run_inside, stack + sizeof(stack),
 		    CLONE_NEWPID | CLONE_NEWNS | CLONE_NEWUTS | CLONE_NEWNET | SIGCHLD, go);
 	if (pid < 0)
 		err(1, "creating the container");
@@ -91,9 +91,10 @@ int main(void)
 	if (write(go[1], "", 1) != 1 || wait_exit(pid))
 		errx(1, "the container failed");
 
+	/* A sample that skids into the kernel has no ip, and nothing to show. */
 	for (int cpu = 0; cpu < cpus; cpu++)
 		while (nr < MAX_SAMPLES && ring_next_sample(&rings[cpu], &attr, &samples[nr]))
-			nr++;
+			nr += !!samples[nr].ip;
 	if (nr < SHOWN)
 		errx(1, "only %d samples", nr);
 	qsort(samples, nr, sizeof(*samples), by_time);
