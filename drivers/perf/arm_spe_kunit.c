@@ -362,6 +362,3 @@ static struct kunit_suite arm_spe_suite = {
 };
 
 kunit_test_suite(arm_spe_suite);
-
-MODULE_DESCRIPTION("Tests of the Arm SPE record decoder");
-MODULE_LICENSE("GPL");

@@ -268,7 +268,7 @@ static unsigned int sve_width(u8 op)
 /* The vector length or tile size, from the ETS field in bits 6:4 and 2. */
 static unsigned int sme_width(u8 op)
 {
-	return 128U << (SVE_EVL(op) << 1 | !!(op & BIT(2)));
+	return 128U << (2 * SVE_EVL(op) + !!(op & BIT(2)));
 }
 
 static u64 other_simd_flags(const struct arm_spe_record *rec, unsigned int cpu_caps,
