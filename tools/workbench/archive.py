@@ -2,6 +2,7 @@
 """Downloads from Debian's signed archive, through an apt state of our own."""
 
 import functools
+import os
 import re
 import shutil
 import time
@@ -25,6 +26,8 @@ def _mirror() -> str:
             "apt, dpkg-dev and debian-archive-keyring: install your distribution's packages "
             "of these, or use a Debian container"
         )
+    if os.environ.get("DEBIAN_MIRROR"):
+        return os.environ["DEBIAN_MIRROR"]
     query = ["apt-get", "indextargets", "--format", "$(REPO_URI)", "Created-By: Packages"]
     found = output([*query, "Origin: Debian", "Label: Debian"]).split()
     if host.is_debian():
@@ -33,7 +36,9 @@ def _mirror() -> str:
             uri for uri in output([*query, "--no-release-info", "Component: main"]).split()
             if re.search(r"/debian(/|\.list/?)$", uri)
         ]
-    return found[0] if found else "http://deb.debian.org/debian"
+    if not found:
+        raise Failure("apt knows no mirror of Debian here: name one with DEBIAN_MIRROR=url")
+    return found[0]
 
 
 class Suite:
