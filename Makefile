@@ -34,7 +34,7 @@ endef
 
 TARGETS := all
 TARGETS += run test exec shell
-TARGETS += bench
+TARGETS += bench stress
 TARGETS += lint series apply
 TARGETS += fuzz oracle
 TARGETS += kernel qemu tree refresh clean

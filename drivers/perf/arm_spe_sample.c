@@ -30,7 +30,6 @@
 #include <linux/kasan.h>
 #include <linux/mutex.h>
 #include <linux/percpu.h>
-#include <linux/perf_buffered.h>
 #include <linux/perf_event.h>
 #include <linux/perf_simd.h>
 #include <linux/printk.h>

@@ -1,16 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * PMUs that deliver a sample some time after it was taken
+ * A PMU with PERF_PMU_CAP_BUFFERED delivers a sample some time after it was taken.
+ *
+ * The samples come without registers, so there is no context to run a BPF
+ * program in. While it has an event, the PMU asks for sched_task() and delivers
+ * what it holds whenever that reports a switch out.
  */
 #ifndef _LINUX_PERF_BUFFERED_H
 #define _LINUX_PERF_BUFFERED_H
-
-/*
- * In pmu::capabilities. The samples come without registers, so there is no
- * context to run a BPF program in. While it has an event, the PMU asks for
- * sched_task() and delivers what it holds whenever that reports a switch out.
- */
-#define PERF_PMU_CAP_BUFFERED		0x8000
 
 #ifdef CONFIG_PERF_EVENTS
 void perf_event_flush_buffered(void);

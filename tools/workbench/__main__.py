@@ -7,7 +7,20 @@ import signal
 import sys
 from collections.abc import Callable
 
-from . import bench, export, fuzz, kernel, lint, oracle, qemu, refresh, session, testing, tree
+from . import (
+    bench,
+    export,
+    fuzz,
+    kernel,
+    lint,
+    oracle,
+    qemu,
+    refresh,
+    session,
+    stress,
+    testing,
+    tree,
+)
 from .process import Failure, disk_full, say
 from .settings import Settings, from_environment
 
@@ -53,6 +66,7 @@ TARGETS: dict[str, Callable[[Settings], int | None]] = {
     "run": session.demo,
     "series": export.series,
     "shell": session.shell,
+    "stress": stress.run,
     "test": testing.run,
     "tree": _tree,
 }

@@ -15,6 +15,7 @@ from .settings import CACHE
 KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 STATE = CACHE / "apt"
 MAX_AGE_SECONDS = 24 * 3600
+MIRRORS = ("apt-get", "indextargets", "--format", "$(REPO_URI)", "Created-By: Packages")
 
 
 @functools.cache
@@ -28,17 +29,24 @@ def _mirror() -> str:
         )
     if os.environ.get("DEBIAN_MIRROR"):
         return os.environ["DEBIAN_MIRROR"]
-    query = ["apt-get", "indextargets", "--format", "$(REPO_URI)", "Created-By: Packages"]
-    found = output([*query, "Origin: Debian", "Label: Debian"]).split()
+    found = output([*MIRRORS, "Origin: Debian", "Label: Debian"]).split()
     if host.is_debian():
         # Labels are only known after an `apt-get update`.
         found += [
-            uri for uri in output([*query, "--no-release-info", "Component: main"]).split()
+            uri for uri in output([*MIRRORS, "--no-release-info", "Component: main"]).split()
             if re.search(r"/debian(/|\.list/?)$", uri)
         ]
     if not found:
         raise Failure("apt knows no mirror of Debian here: name one with DEBIAN_MIRROR=url")
     return found[0]
+
+
+def _security_mirror() -> str:
+    """The host's mirror of Debian's security archive, or else the one beside the main archive."""
+    beside = _mirror().rstrip("/") + "-security"
+    if os.environ.get("DEBIAN_MIRROR"):
+        return beside
+    return [*output([*MIRRORS, "Label: Debian-Security"]).split(), beside][0]
 
 
 class Suite:
@@ -67,7 +75,8 @@ class Suite:
         if stamp.exists() and time.time() - stamp.stat().st_mtime < MAX_AGE_SECONDS:
             return
         kind = "deb" if self.arch else "deb-src"
-        line = f"{kind} [signed-by={KEYRING}] {_mirror()} {self.name} main\n"
+        mirror = _security_mirror() if self.name.endswith("-security") else _mirror()
+        line = f"{kind} [signed-by={KEYRING}] {mirror} {self.name} main\n"
         write_if_changed(self.dir / "sources.list", line.encode())
         (self.dir / "lists/partial").mkdir(parents=True, exist_ok=True)
         try:
@@ -80,24 +89,26 @@ class Suite:
         stamp.touch()
 
     def newest(self, package: str, line: str) -> str:
-        """The newest version of a source package in a release line such as 7.3."""
+        """The newest version of a package in a release line such as 7.3."""
+        show = ["show"] if self.arch else ["showsrc", "--only-source"]
         with locked(self.dir):
             self._update()
-            listing = output(self._apt("apt-cache", "showsrc", "--only-source", package))
+            listing = output(self._apt("apt-cache", *show, package))
         pattern = rf"^Version: ((?:\d+:)?{re.escape(line)}[.+-]\S*)$"
         versions: list[str] = re.findall(pattern, listing, re.MULTILINE)
         if not versions:
             raise Failure(f"Debian's {self.name} no longer has {package} {line}")
         return max(versions, key=lambda v: [int(n) for n in re.findall(r"\d+", v)])
 
-    def source(self, package: str, version: str) -> Path:
-        """The directory with a source package's files. apt resumes and checks them."""
+    def download(self, package: str, version: str) -> Path:
+        """The directory with a package's files. apt resumes and checks them."""
+        get = ["download"] if self.arch else ["source", "--download-only", "--only-source"]
         into = CACHE / "downloads" / f"{package}-{upstream(version)}"
         into.mkdir(parents=True, exist_ok=True)
         with locked(self.dir):
             step(f"downloading {package} {version}",
-                 self._apt("apt-get", "source", "--download-only", "--only-source",
-                           f"{package}={version}"), self.dir / "source.log", into)
+                 self._apt("apt-get", *get, f"{package}={version}"),
+                 self.dir / "download.log", into)
         return into
 
     def unpacked(self, *packages: str) -> Path:

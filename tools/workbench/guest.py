@@ -19,7 +19,7 @@ BOOT_SECONDS = 300
 KERNEL_REPORT = re.compile(
     r"WARNING: |BUG[: ]|Oops|Kernel panic|Call [Tt]race|UBSAN: |detected stall|"
     r"unchecked MSR access|NMI received for unknown reason|irq loop stuck|"
-    r"new suspected memory leaks|nobody cared"
+    r"new suspected memory leaks|nobody cared|INFO: trying to register|list_(add|del) corruption"
 )
 
 

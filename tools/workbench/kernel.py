@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Building the guest kernel, its modules and its UAPI headers."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,18 +42,26 @@ def make(settings: Settings, what: str, *args: str, out: Path | None = None) -> 
 
 
 def wanted_config(settings: Settings) -> list[str]:
-    """The lines of the fragments. One may end in '# 7.3', to be for that base alone."""
+    """The lines of the fragments; of two for one option, the later one.
+
+    A line that ends in '# 7.3' or '# arm64' is for that base or architecture alone.
+    """
     arch = settings.arch.name
-    names = ["common", arch, *([settings.flavour] if settings.flavour else [])]
-    if not settings.stock:
-        names += ["series", f"series-{arch}"]
-    lines = []
-    for name in names:
+    names = ["common", arch, *([] if settings.stock else ["series"]), settings.flavour]
+    lines = {}
+    for name in filter(None, names):
         for line in (CONFIGS / f"{name}.config").read_text().splitlines():
             setting, _, only = line.partition(" # ")
-            if line.startswith("CONFIG_") and only in ("", settings.base, arch):
-                lines.append(setting)
-    return lines
+            if line.startswith("CONFIG_") and set(only.split()) <= {settings.base, arch}:
+                lines[setting.partition("=")[0]] = setting
+    return list(lines.values())
+
+
+def unmet(wanted: list[str], config: Path) -> list[str]:
+    """Those of the wanted lines that did not take effect in config."""
+    actual = dict(re.findall(r"^(CONFIG_\w+)=(.*)$", config.read_text(), re.MULTILINE))
+    return [line for line in wanted
+            if actual.get(line.partition("=")[0], "n") != line.partition("=")[2]]
 
 
 def configure(settings: Settings) -> None:
@@ -64,8 +73,7 @@ def configure(settings: Settings) -> None:
             write_if_changed(out / "wanted.config", "\n".join([*wanted, ""]).encode())
             make(settings, f"configuring Linux for {out.name}",
                  f"KCONFIG_ALLCONFIG={out}/wanted.config", "allnoconfig")
-            actual = (out / ".config").read_text().splitlines()
-            if lost := [line for line in wanted if line not in actual]:
+            if lost := unmet(wanted, out / ".config"):
                 raise Failure(f"this kernel's Kconfig does not accept {' '.join(lost)}")
 
 

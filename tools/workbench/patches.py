@@ -90,7 +90,7 @@ class Series:
 
     A base other than the default one has a subdirectory, named by variant. A
     file there lists the shared hunks that do not fit, and holds those that
-    replace them.
+    replace them or adapt our new files. Its message, if any, replaces the shared one.
     """
 
     name: str
@@ -126,6 +126,7 @@ class Series:
             if self.variant and self._variant_path(patch.name).exists():
                 own = read_patch(self._variant_path(patch.name))
                 dropped = own.values("Drop")
+                patch.message = own.message or patch.message
                 patch.hunks = [h for h in patch.hunks if h.name not in dropped] + own.hunks
                 patch.fields = [f for f in patch.fields if f[1] not in dropped]
         return patches

@@ -32,6 +32,8 @@ class Test:
     files: list[str] = field(default_factory=list)
     icount: bool = False
     cmdline: str = ""
+    # After these it is killed.
+    seconds: int = 500
     # Every case also passes on the stock kernel.
     stock: bool = False
     # Per machine, a pattern for the cases whose feature that machine lacks.

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Building static programs for the guest."""
 
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -56,6 +57,20 @@ def selftests(settings: Settings, names: list[str], compat: bool = False) -> lis
                   f"KHDR_INCLUDES=-isystem {include}", *programs],
                  out / "build.log", env=ccache_env(patched.kernel_dir))
     return programs
+
+
+def module(settings: Settings, name: str) -> Path:
+    """Build the kernel module in guest/NAME/ for the settings' kernel."""
+    kernel.build(settings)
+    out = settings.kernel_dir / f"module-{name}-{kernel.build_dir(settings).name}"
+    with locked(out):
+        shutil.copytree(GUEST / name, out, dirs_exist_ok=True)
+        kernel.make(settings, f"building the module {name}", f"M={out}", "modules")
+    return next(out.glob("*.ko"))
+
+
+def aux_pmu(settings: Settings) -> dict[str, Path]:
+    return {"/aux_pmu.ko": module(settings, "aux_pmu")}
 
 
 def consumer(settings: Settings) -> dict[str, Path]:

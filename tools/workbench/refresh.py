@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import git, stack, tree
-from .patches import parse_hunks
+from .patches import Hunk, Patch, parse_hunks
 from .process import Failure, say, write_if_changed
 from .settings import Settings
 
@@ -113,6 +113,16 @@ def _absorb(work: tree.Tree, layers: list[stack.Layer], path: str, chosen: int |
             layer.files[path] = stack.File(history.at(i), base.executable)
 
 
+def _adaptations(work: tree.Tree, patch: Patch, commit: str) -> list[Hunk]:
+    """How the patch's new files differ, in its commit, from those of the checkout."""
+    hunks = []
+    for path in patch.values("File"):
+        shared = work.git("hash-object", "-w", "--no-filters", work.series.overlay / path)
+        diff = git.raw(work.path, "diff", shared, f"{commit}:{path}").decode()
+        hunks += [replace(hunk, path=path) for hunk in parse_hunks(diff)]
+    return hunks
+
+
 def write_back(work: tree.Tree, name: str | None) -> None:
     """Store a tree's edits: in the named patch, or else each in the one that it belongs to."""
     if stray := work.git("ls-files", "--others", "--exclude-standard").split():
@@ -133,6 +143,9 @@ def write_back(work: tree.Tree, name: str | None) -> None:
             _absorb(work, layers, path, names.index(name) if name in names else None)
         elif not (work.path / path).exists():
             raise Failure(f"{path} was removed: remove its File: line instead")
+        elif work.series.variant:
+            file = next(layer.files[path] for layer in layers if path in layer.files)
+            file.data = (work.path / path).read_bytes()
 
     commits = stack.commit(work.path, work.source.commit, layers, tree.NEXT)
     for layer, commit in zip(layers, commits, strict=True):
@@ -140,10 +153,12 @@ def write_back(work: tree.Tree, name: str | None) -> None:
                        f":!{stack.KCONFIG}",
                        *([":!MAINTAINERS"] if layer.patch.values("Maintainers") else []))
         hunks = parse_hunks(diff.decode())
+        if work.series.variant:
+            hunks += _adaptations(work, layer.patch, commit)
         if sorted(h.name for h in hunks) != sorted(h.name for h in layer.patch.hunks):
             work.series.store(layer.patch.name, hunks)
             say(f"  refreshed {work.series.name}/{layer.patch.name}")
-    for path in ours.intersection(edited):
+    for path in () if work.series.variant else ours.intersection(edited):
         write_if_changed(work.series.overlay / path, (work.path / path).read_bytes())
         say(f"  copied back {path}")
     tree.sync(replace(work, patches=work.series.load(), fuzz=False))

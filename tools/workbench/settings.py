@@ -16,7 +16,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "per
 JOBS = f"-j{len(os.sched_getaffinity(0))}"
 
 # The first is the default, and the one that tools/series/linux/*.patch fits.
-BASES = ("7.3",)
+BASES = ("7.3", "6.12")
 MAX_CPUS = 8
 
 VARIABLES = (

@@ -2,17 +2,22 @@
 """Pristine sources, each as one commit in a git store that all work trees share."""
 
 import shutil
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import git, host
 from .archive import Suite, upstream
-from .process import Failure, digest, locked, outdated, say, step
+from .process import Failure, digest, locked, outdated, output, say, step
 from .settings import CACHE, Settings, kernel_version
 
 STORE = CACHE / "sources.git"
-LINUX_SUITES = {"7.3": "trixie-backports", "6.12": "trixie"}
+# 7.3 is the release as kernel.org has it. 6.12 is Debian's own tree, with Debian's patches.
+LINUX = {
+    "7.3": (Suite("trixie-backports"), "linux"),
+    "6.12": (Suite("bookworm-security", "amd64"), "linux-source-6.12"),
+}
 QEMU_SUITE, QEMU_LINE = "trixie", "10.0"
 
 
@@ -54,7 +59,7 @@ def _from_debian(
             work, index = CACHE / "unpacked", CACHE / "unpacked.index"
             shutil.rmtree(work, ignore_errors=True)
             index.unlink(missing_ok=True)
-            unpack(suite.source(package, version), work)
+            unpack(suite.download(package, version), work)
             git.git(STORE, "update-ref", name, _import(work, index, title, "--force"))
             shutil.rmtree(work)
             index.unlink()
@@ -62,11 +67,14 @@ def _from_debian(
 
 
 def _unpack_linux(downloads: Path, into: Path) -> None:
-    """The .orig tarball has none of Debian's patches."""
+    """Unpack a source package's .orig tarball, or the tarball in a linux-source package."""
     into.mkdir()
-    step("unpacking Linux",
-         ["tar", "--strip-components=1", "-xf", next(downloads.glob("*.orig.tar.xz"))],
-         CACHE / "unpack.log", into)
+    with tempfile.TemporaryDirectory(dir=CACHE) as work:
+        if debs := list(downloads.glob("*.deb")):
+            output(["dpkg-deb", "-x", max(debs, key=lambda path: path.stat().st_mtime), work])
+        tarballs = [*downloads.glob("*.orig.tar.xz"), *Path(work).glob("usr/src/*.tar.xz")]
+        step("unpacking Linux", ["tar", "--strip-components=1", "-xf", tarballs[0]],
+             CACHE / "unpack.log", into)
 
 
 def _unpack_qemu(downloads: Path, into: Path) -> None:
@@ -88,10 +96,10 @@ def linux(settings: Settings) -> Source:
         return source
     if not host.is_debian():
         raise Failure(f"this is not Debian: name a Linux {settings.base} tree with KSRC=dir")
-    suite = Suite(LINUX_SUITES[settings.base])
-    version = suite.newest("linux", settings.base)
+    suite, package = LINUX[settings.base]
+    version = suite.newest(package, settings.base)
     say(f"Linux {upstream(version)}, from Debian's {suite.name}")
-    return _from_debian(f"Linux {upstream(version)}", suite, "linux", version, _unpack_linux)
+    return _from_debian(f"Linux {upstream(version)}", suite, package, version, _unpack_linux)
 
 
 def qemu() -> Source:

@@ -4,6 +4,7 @@
 import itertools
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -82,14 +83,13 @@ def _apply_what_fits(work: Path, patch: Patch) -> None:
             say(f"FUZZ in {patch.name}: {hunk.path} {hunk.position.strip()}")
 
 
-def _new_files(series: Series, patch: Patch) -> dict[str, File]:
-    files = {}
-    for path in patch.values("File"):
-        source = series.overlay / path
-        if not source.is_file():
-            raise Failure(f"patch {patch.name} has 'File: {path}', but there is no {source}")
-        files[path] = File(source.read_bytes(), os.access(source, os.X_OK))
-    return files
+def _new_file(series: Series, patch: Patch, path: str, work: Path) -> Path:
+    source = series.overlay / path
+    if not source.is_file():
+        raise Failure(f"patch {patch.name} has 'File: {path}', but there is no {source}")
+    (work / path).parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(source, work / path)
+    return work / path
 
 
 def build(series: Series, patches: list[Patch], source: Source, fuzz: bool) -> list[Layer]:
@@ -107,7 +107,8 @@ def build(series: Series, patches: list[Patch], source: Source, fuzz: bool) -> l
             return target
 
         for patch in patches:
-            touched = {hunk.path: fetch(hunk.path) for hunk in patch.hunks}
+            touched = {path: _new_file(series, patch, path, work) for path in patch.values("File")}
+            touched |= {hunk.path: fetch(hunk.path) for hunk in patch.hunks}
             try:
                 if fuzz:
                     _apply_what_fits(work, patch)
@@ -130,7 +131,7 @@ def build(series: Series, patches: list[Patch], source: Source, fuzz: bool) -> l
             if patch.values("Config"):
                 symbols += patch.values("Config")
                 files[KCONFIG] = File(_kconfig(symbols))
-            layers.append(Layer(patch, files | _new_files(series, patch)))
+            layers.append(Layer(patch, files))
     return layers
 
 

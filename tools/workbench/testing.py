@@ -13,8 +13,6 @@ from .machines import MACHINES
 from .process import say
 from .settings import ROOT, Settings
 
-TEST_SECONDS = 500
-
 
 @dataclass(frozen=True)
 class Outcome:
@@ -57,17 +55,21 @@ def _files(settings: Settings, tests: list[plan.Test]) -> dict[str, Path | str]:
     return files
 
 
-def _boot(settings: Settings, tests: list[plan.Test], name: str) -> list[Outcome]:
+def boot(
+    settings: Settings, tests: list[plan.Test], name: str, cmdline: str, memory: str = "1G"
+) -> list[Outcome]:
+    """Run these tests one after the other in one guest."""
     runnable = [test for test in tests if not test.kunit]
     script = "".join(
         f"echo '# begin {_label(test)}'\n"
-        f"timeout -s KILL {TEST_SECONDS} /tests/{_label(test)} {shlex.join(test.args)} 2>&1\n"
+        f"timeout -s KILL {test.seconds} /tests/{_label(test)} {shlex.join(test.args)} 2>&1\n"
         f"printf '\\n# end {_label(test)}: %d\\n' $?\n"
         for test in runnable
     )
     kunit = " kunit.enable=1 kunit.autorun=1" if len(runnable) < len(tests) else ""
     job = guest.Job(name, script or "true", _files(settings, runnable),
-                    f"loglevel=7 {tests[0].cmdline}{kunit}", echo=guest.passthrough)
+                    f"loglevel=7 {cmdline}{kunit}", max(test.seconds for test in tests) + 100,
+                    guest.passthrough, memory=memory)
     print(f"# {settings.machine.name}: {name}", flush=True)
     result = guest.run(settings, job)
     result.log.with_suffix(".tap").write_text(result.stdout)
@@ -103,7 +105,7 @@ def _on_machine(settings: Settings, tests: list[plan.Test]) -> list[Outcome]:
     outcomes = []
     for (icount, cmdline), group in boots.items():
         name = "test" + ("-icount" if icount else "") + (f"-{group[0].name}" if cmdline else "")
-        outcomes += _boot(replace(settings, icount=icount), group, name)
+        outcomes += boot(replace(settings, icount=icount), group, name, cmdline)
     return outcomes + [o for test in tests if test.host for o in _on_host(settings, test)]
 
 
@@ -115,16 +117,8 @@ def _report_stock(outcomes: list[Outcome]) -> None:
         print("# On the stock kernel, exactly the tests of what the series adds failed.")
 
 
-def run(settings: Settings) -> int:
-    tests = [test for test in plan.load() if settings.base in test.bases]
-    names = settings.selected(test.name for test in tests)
-    only = settings.variables.get("MACHINE")
-    outcomes = []
-    for machine in MACHINES.values():
-        if machine.arch in settings.arches and only in (None, machine.name):
-            some = [t for t in tests if t.name in names and machine.name in t.machines]
-            outcomes += _on_machine(settings.on(machine.name), some)
-
+def verdict(settings: Settings, outcomes: list[Outcome]) -> int:
+    """Print what did not pass, and the totals."""
     for outcome in outcomes:
         if outcome.case.verdict != "pass":
             print(f"# {outcome.case.verdict.upper()} {outcome}")
@@ -134,3 +128,15 @@ def run(settings: Settings) -> int:
     say(f"logs: {settings.kernel_dir / 'logs'}")
     print(f"{count['pass']} passed, {count['fail']} failed, {count['skip']} skipped")
     return 1 if count["fail"] or not count["pass"] else 0
+
+
+def run(settings: Settings) -> int:
+    tests = [test for test in plan.load() if settings.base in test.bases]
+    names = settings.selected(test.name for test in tests)
+    only = settings.variables.get("MACHINE")
+    outcomes = []
+    for machine in MACHINES.values():
+        if machine.arch in settings.arches and only in (None, machine.name):
+            some = [t for t in tests if t.name in names and machine.name in t.machines]
+            outcomes += _on_machine(settings.on(machine.name), some)
+    return verdict(settings, outcomes)

@@ -4,10 +4,7 @@
 The guest ends in a panic, so it has a boot of its own and is judged by its console.
 """
 
-import shutil
-from pathlib import Path
-
-from . import guest, kernel, programs
+from . import guest, programs
 from .settings import Settings
 
 LOGGED = {
@@ -26,17 +23,9 @@ insmod /lockup.ko
 """
 
 
-def _module(settings: Settings) -> Path:
-    kernel.build(settings)
-    out = settings.kernel_dir / "x86-lockup"
-    shutil.copytree(programs.GUEST / "x86_lockup", out, dirs_exist_ok=True)
-    kernel.make(settings, "building the lockup module", f"M={out}", "modules")
-    return out / "lockup.ko"
-
-
 def check(settings: Settings) -> str:
-    job = guest.Job("x86-driver", SCRIPT, {"/lockup.ko": _module(settings)}, "loglevel=7",
-                    silence=120)
+    job = guest.Job("x86-driver", SCRIPT, {"/lockup.ko": programs.module(settings, "x86_lockup")},
+                    "loglevel=7", silence=120)
     result = guest.run(settings, job)
     before_lockup = result.console.partition("hard LOCKUP")[0]
     cases = [(text in result.console, f'logs "{text}"')

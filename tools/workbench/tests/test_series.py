@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from .. import export, git, patches, refresh, tree
+from .. import export, git, patches, refresh, stack, tree
 from ..process import Failure
 from ..sources import Source
 
@@ -39,8 +39,8 @@ class SeriesTest(unittest.TestCase):
         git.git(self.base, "commit", "-m", "base")
         return Source("Toy 1", git.git(self.base, "rev-parse", "HEAD"), self.base / ".git")
 
-    def open(self, name="work"):
-        series = patches.Series("toy", self.top)
+    def open(self, name="work", variant=""):
+        series = patches.Series("toy", self.top, variant, variant)
         return tree.sync(tree.Tree(self.top / name, self.source, series, series.load(), False))
 
     def change(self, old, new):
@@ -84,6 +84,23 @@ class SeriesTest(unittest.TestCase):
         with self.assertRaisesRegex(Failure, "patch one does not apply to Toy 1"):
             self.open()
         self.assertEqual(before, self.file.read_text())
+
+    def test_another_base_stores_only_what_differs(self):
+        self.edit("line 30\n", "line 30\nlate\n", "one")
+        shared = self.patch("one"), self.patch("two")
+        self.source = self.release(BASE.replace("line 33\n", "older\n"))
+        series = patches.Series("toy", self.top, "old", "old")
+        with mock.patch.object(stack, "say"):
+            work = tree.sync(tree.Tree(self.top / "old", self.source, series, series.load(), True))
+            (work.path / "new.c").write_text("adapted\n")
+            refresh.write_back(work, "one")
+        self.assertEqual(shared, (self.patch("one"), self.patch("two")))
+        self.assertEqual((self.top / "new.c").read_text(), "ours\n")
+        self.assertEqual([path.name for path in (self.stored / "old").iterdir()], ["one.patch"])
+        self.assertNotIn("first", self.patch("old/one"))
+        fresh = self.open("fresh", "old").path
+        self.assertEqual((fresh / "new.c").read_text(), "adapted\n")
+        self.assertRegex((fresh / "old.c").read_text(), r"(?s)first\nsecond.*30\nlate\nline 31\nline 32\nolder")
 
     def test_windows_line_ends_and_byte_order_mark(self):
         for path in self.stored.iterdir():

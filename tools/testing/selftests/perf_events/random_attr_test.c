@@ -17,6 +17,14 @@
 
 static struct ring ring;
 
+static unsigned int seed_random(void)
+{
+	unsigned int seed = strtoul(getenv("PERF_TEST_SEED") ?: "1", NULL, 0);
+
+	srandom(seed);
+	return seed;
+}
+
 static bool one_in(int n)
 {
 	return !(random() % n);
@@ -92,12 +100,11 @@ static void check_no_leak(struct __test_metadata *_metadata, const struct sample
 
 static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 {
-	unsigned int seed = strtoul(getenv("PERF_TEST_SEED") ?: "1", NULL, 0);
+	unsigned int seed = seed_random();
 	int with_tgid = 0;
 	struct sample s;
 
 	ASSERT_TRUE(marks_init());
-	srandom(seed);
 	for (int n = 0; n < NR_ATTRS; n++) {
 		struct perf_event_attr attr = random_attr();
 		int fd = event_open(&attr, 0, -1, -1);
@@ -106,6 +113,10 @@ static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 			EXPECT_TRUE(is_documented(-fd))
 				TH_LOG("seed %u, attr %d: %s", seed, n, strerror(-fd));
 			continue;
+		}
+		if (!privileged) {
+			EXPECT_EQ(-EACCES, event_open(&attr, 1, -1, -1));
+			EXPECT_EQ(-EACCES, event_open(&attr, -1, 0, -1));
 		}
 		ASSERT_EQ(0, ring_map(&ring, fd, 32));
 		ASSERT_EQ(0, event_enable(fd));
@@ -133,6 +144,37 @@ static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 	EXPECT_LT(0, with_tgid);
 }
 
+/* Returns 0 if no event on this CPU shows a task from outside the container. */
+static int sample_from_inside(long cpu)
+{
+	struct mark own = own_ids();
+	int hidden = 0;
+	struct sample s;
+
+	for (int n = 0; n < NR_ATTRS / 4; n++) {
+		struct perf_event_attr attr = random_attr();
+		int fd;
+
+		attr.sample_type |= PERF_SAMPLE_TID | PERF_SAMPLE_TGID;
+		attr.disabled = 0;
+		fd = event_open(&attr, -1, cpu, -1);
+		if (fd < 0)
+			continue;
+		if (ring_map(&ring, fd, 32))
+			return 1;
+		usleep(10000);
+		event_disable(fd);
+		while (ring_next_sample(&ring, &attr, &s)) {
+			if (!has_ids(&s, s.tid == 1 ? own : (struct mark){}))
+				return 2;
+			hidden += !s.tid && sample_cpumode(&s) == PERF_RECORD_MISC_USER;
+		}
+		ring_unmap(&ring);
+		close(fd);
+	}
+	return hidden ? 0 : 3;
+}
+
 FIXTURE(random) {};
 FIXTURE_SETUP(random) {}
 FIXTURE_TEARDOWN(random) {}
@@ -153,6 +195,27 @@ TEST_F_TIMEOUT(random, unprivileged, 100)
 		SKIP(return, "needs perf_event_paranoid 2");
 	ASSERT_EQ(0, become_nobody());
 	try_attrs(_metadata, false);
+}
+
+TEST_F_TIMEOUT(random, from_a_container, 100)
+{
+	int cpu = allowed_cpu(0);
+	pid_t outsider;
+
+	if (geteuid())
+		SKIP(return, "needs root");
+	ASSERT_TRUE(marks_init());
+	ASSERT_EQ(0, pin_to_cpu(cpu));
+	seed_random();
+
+	outsider = fork();
+	ASSERT_LE(0, outsider);
+	while (!outsider) {
+		mark(0);
+		spin_ns(100000);
+	}
+	EXPECT_EQ(0, in_container(0, sample_from_inside, cpu));
+	kill(outsider, SIGKILL);
 }
 
 TEST_HARNESS_MAIN

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Usage: storm SECONDS SEED
+ * Usage: storm SECONDS SEED [suspend]
  *
  * Samples every CPU through a stream of short-lived events, with every new field,
  * while other processes change all that those fields are read from. It prints
@@ -21,6 +21,7 @@
 static const char *self;
 static __u64 deadline;
 static int cpus;
+static unsigned long *samples;
 
 static bool write_file(const char *text, const char *path)
 {
@@ -75,20 +76,58 @@ static bool clock_steps_and_slews(void)
 	return adjtimex(&change) >= 0;
 }
 
+/* A suspend in progress makes hotplug busy. */
+static bool set_online(const char *state, const char *path)
+{
+	while (!write_file(state, path)) {
+		if (errno != EBUSY)
+			return false;
+		usleep(100000);
+	}
+	return true;
+}
+
 static bool cpu_hotplug(void)
 {
 	char path[64];
 
 	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%d/online", cpus - 1);
 	usleep(300000);
-	return write_file("0", path) && write_file("1", path);
+	return set_online("0", path) && set_online("1", path);
 }
 
-/* While an SPE event is open the module is busy, which is no fault. */
+#ifdef __aarch64__
+/* While an SPE event is open the module is busy: try until there is a gap. */
 static bool spe_driver_reload(void)
 {
-	usleep(200000);
-	return !system("! rmmod arm_spe_pmu 2>/dev/null || insmod /lib/modules/arm_spe_pmu.ko");
+	usleep(500000);
+	while (syscall(__NR_delete_module, "arm_spe_pmu", O_NONBLOCK)) {
+		if (errno != EWOULDBLOCK)
+			return false;
+		usleep(5000);
+	}
+	return !system("insmod /lib/modules/arm_spe_pmu.ko");
+}
+#endif
+
+/* Having written wakeup_count, an alarm that comes too early cancels the suspend. */
+static bool suspend_and_resume(void)
+{
+	const char *alarm = "/sys/class/rtc/rtc0/wakealarm";
+	long long count;
+	char text[24];
+
+	sleep(2 + random() % 8);
+	for (int attempt = 0; attempt < 5; attempt++) {
+		if (read_number(&count, "/sys/power/wakeup_count"))
+			return false;
+		snprintf(text, sizeof(text), "%lld", count);
+		if (write_file(text, "/sys/power/wakeup_count") && write_file("0", alarm) &&
+		    write_file(attempt ? "+20" : "+5", alarm) &&
+		    write_file("mem", "/sys/power/state"))
+			return true;
+	}
+	return false;
 }
 
 static sigjmp_buf unmapped;
@@ -156,7 +195,26 @@ static struct perf_event_attr random_event(void)
 					  PERF_SAMPLE_BRANCH_CYCLES_SUM;
 #endif
 	}
+
+	/* As fast as the PMU goes, so that throttling sets the rate. */
+	if (attr.type != PERF_TYPE_SOFTWARE && !(random() % 8))
+		attr.sample_period = attr.type == spe ? 256 : 1000;
 	return attr;
+}
+
+/* A profiler in a container may see only this pid namespace. */
+static __u64 only_pid_ns;
+
+static bool is_sound(const struct sample *s, int cpu)
+{
+	if (s->cpu == cpu && !(s->simd.val >> 32) && !s->own.tgid == !s->own.tid &&
+	    !s->own.pid_ns == !s->own.tid &&
+	    (only_pid_ns ? !s->own.pid_ns || s->own.pid_ns == only_pid_ns :
+			   !s->tid == !s->own.tid))
+		return true;
+	dprintf(1, "# on CPU %d: cpu %u, tid %d, own %u/%u in %llu, simd %#llx\n", cpu, s->cpu,
+		s->tid, s->own.tgid, s->own.tid, s->own.pid_ns, s->simd.val);
+	return false;
 }
 
 /* Open an event, check its samples for a while, and close it while it runs. */
@@ -175,9 +233,10 @@ static bool sample_for(pid_t pid, int cpu, void (*wait)(void))
 		return fd == -ENODEV || fd == -ENOENT || fd == -EBUSY;
 	if (!ring_map(&ring, fd, 1 << random() % 6)) {
 		wait();
-		for (int n = 0; n < 2000 && ring_next_sample(&ring, &attr, &s); n++)
-			good &= s.cpu == cpu && !(s.simd.val >> 32) && !s.tid == !s.own.tid &&
-				!s.own.tgid == !s.own.tid && !s.own.pid_ns == !s.own.tid;
+		for (int n = 0; good && n < 2000 && ring_next_sample(&ring, &attr, &s); n++) {
+			good = is_sound(&s, cpu);
+			__atomic_fetch_add(samples, 1, __ATOMIC_RELAXED);
+		}
 		ring_unmap(&ring);
 	}
 	close(fd);
@@ -192,6 +251,18 @@ static void nap(void)
 static bool sample_a_cpu(void)
 {
 	return sample_for(-1, random() % cpus, nap);
+}
+
+static int sample_as_init(long seed)
+{
+	srandom(seed);
+	only_pid_ns = own_ids().pid_ns;
+	return !sample_a_cpu();
+}
+
+static bool sample_from_a_container(void)
+{
+	return !in_container(0, sample_as_init, random());
 }
 
 static void work_and_fork(void)
@@ -210,9 +281,14 @@ static const struct {
 	const char *name;
 	bool (*once)(void);
 } storms[] = {
-	STORM(sample_a_cpu), STORM(sample_a_cpu), STORM(sample_a_cpu), STORM(sample_a_task),
-	STORM(fork_exec_exit), STORM(namespaces), STORM(clock_steps_and_slews), STORM(cpu_hotplug),
-	STORM(spe_driver_reload), STORM(text_unmapped),
+	STORM(sample_a_cpu), STORM(sample_a_cpu), STORM(sample_from_a_container),
+	STORM(sample_a_task), STORM(fork_exec_exit), STORM(namespaces),
+	STORM(clock_steps_and_slews), STORM(cpu_hotplug), STORM(text_unmapped),
+#ifdef __aarch64__
+	STORM(spe_driver_reload),
+#endif
+	/* Last, as it runs only on request. */
+	STORM(suspend_and_resume),
 };
 
 #define NR_STORMS ((int)(sizeof(storms) / sizeof(*storms)))
@@ -220,40 +296,50 @@ static const struct {
 int main(int argc, char **argv)
 {
 	struct perf_event_attr probe = fault_attr(NEW_FIELDS);
-	int failed = 0, seed;
+	int failed = 0, nr = NR_STORMS - (argc == 3);
+	unsigned long seed, *rounds;
 	pid_t pids[NR_STORMS];
 
 	if (argc == 1)
 		return 0;
-	if (argc != 3)
-		errx(2, "usage: storm SECONDS SEED");
+	if (argc != 3 && argc != 4)
+		errx(2, "usage: storm SECONDS SEED [suspend]");
 	if (event_errno(&probe))
 		errx(1, "this kernel lacks the new fields");
 	self = argv[0];
-	seed = atoi(argv[2]);
+	seed = strtoul(argv[2], NULL, 10);
 	cpus = get_nprocs();
 	deadline = clock_ns(CLOCK_MONOTONIC_RAW) + atoi(argv[1]) * 1000000000ULL;
 	if (!marks_init() || cpus < 2)
 		errx(1, "needs two CPUs");
+	rounds = mmap(NULL, (NR_STORMS + 1) * sizeof(*rounds), PROT_READ | PROT_WRITE,
+		      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (rounds == MAP_FAILED)
+		err(1, "mmap");
+	samples = &rounds[NR_STORMS];
 
-	for (int i = 0; i < NR_STORMS; i++) {
+	for (int i = 0; i < nr; i++) {
 		pids[i] = fork();
 		if (pids[i])
 			continue;
 		srandom(seed * NR_STORMS + i);
 		do {
 			if (!storms[i].once())
-				_exit(1);
+				err(1, "# %s; the last errno", storms[i].name);
+			rounds[i]++;
 		} while (clock_ns(CLOCK_MONOTONIC_RAW) < deadline);
 		_exit(0);
 	}
 
-	printf("1..%d\n", NR_STORMS);
-	for (int i = 0; i < NR_STORMS; i++) {
+	printf("1..%d\n", nr + 1);
+	for (int i = 0; i < nr; i++) {
 		bool bad = wait_exit(pids[i]);
 
+		printf("# %lu rounds\n", rounds[i]);
 		printf("%sok %d %s\n", bad ? "not " : "", i + 1, storms[i].name);
 		failed |= bad;
 	}
-	return failed;
+	printf("# %lu samples checked\n", *samples);
+	printf("%sok %d there_were_samples\n", *samples ? "" : "not ", nr + 1);
+	return failed || !*samples;
 }
