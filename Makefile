@@ -10,9 +10,13 @@ Targets
   exec           run the static program or script PROG [with ARGS] in a guest
   shell          an interactive guest
   bench          run the benchmarks
+  stress         storms on a KASAN and lockdep kernel [DURATION=300 SEED=n]
   lint           checkpatch, sparse, W=1, shellcheck, ruff and mypy on our code
+  check-builds   our code with other configs, compilers and architectures; Sphinx
+  check-series   git am both series, and build what each commit touches
   series         write both series as mail, with cover letters
   apply          commit the kernel series to a new branch of the git tree KSRC
+  deb            build and prove kernel, header and perf packages [CONFIG=file]
   fuzz           fuzz the parsers on the host, with RUNS inputs each (10000000)
   oracle         compare the SIMD classifiers with binutils
   kernel, qemu   build only that
@@ -22,6 +26,7 @@ Targets
 
 Variables
   ARCH=x86_64|arm64  the guest's architecture (x86_64; test covers both)
+  BASE=7.3|6.12      the kernel that the series is applied to (7.3)
   MACHINE=name       a CPU model of tools/workbench/machines.py
   STOCK=1            the kernel without the series; same config, same QEMU
   ICOUNT=1           one vCPU, one instruction per nanosecond, repeatable
@@ -35,15 +40,17 @@ endef
 TARGETS := all
 TARGETS += run test exec shell
 TARGETS += bench stress
-TARGETS += lint series apply
+TARGETS += lint check-builds check-series
+TARGETS += series apply deb
 TARGETS += fuzz oracle
 TARGETS += kernel qemu tree refresh clean
 
 # Users' text stays text: it goes through the environment, and make expands no $ in it.
 override ARGS := $(value ARGS)
+override CONFIG := $(value CONFIG)
 override PROG := $(value PROG)
 override KSRC := $(value KSRC)
-export ARGS PROG KSRC HELP
+export ARGS CONFIG PROG KSRC HELP
 
 PYTHON := $(firstword $(wildcard /usr/bin/python3) python3)
 

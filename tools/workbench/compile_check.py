@@ -1,22 +1,25 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Compiling just the kernel files that the series touches, to hear what the compiler says."""
+"""Compiling just the files that the series touches, to hear what the compiler says."""
 
+import functools
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from . import host, kernel, tree
-from .process import Failure
-from .settings import Settings
+from . import host, kernel, perf, tree
+from .process import Failure, output
+from .settings import BASES, WORKBENCH, Settings
 
 # Debian's sparse predates __typeof_unqual__, without which Kbuild turns it away.
 SPARSE = "sparse -D__typeof_unqual__=__typeof__"
+SRCARCH = {"x86_64": "x86", "i386": "x86"}
 
 
 def our_lines(work: tree.Tree) -> dict[str, set[int]]:
-    """For each file of the kernel proper, the lines that the series wrote."""
+    """For each C file, the lines that the series wrote."""
     lines: dict[str, set[int]] = {}
-    diff = work.git("diff", "-U0", work.source.commit, "--", "*.[ch]", ":!tools", ":!samples")
+    diff = work.git("diff", "-U0", work.source.commit, "--", "*.[ch]")
     for section in diff.split("\n+++ b/")[1:]:
         ranges = re.findall(r"^@@ \S+ \+(\d+)(?:,(\d+))? @@", section, re.MULTILINE)
         lines[section.split()[0]] = {
@@ -37,25 +40,63 @@ def about_ours(work: tree.Tree, log: str) -> str:
     ))
 
 
-def objects(settings: Settings, paths: list[str]) -> list[str]:
-    """Of these sources, the objects that the guest's kernel is built from."""
-    kernel.build(settings)
-    names = [str(Path(path).with_suffix(".o")) for path in paths if path.endswith(".c")]
-    return [name for name in names if (kernel.build_dir(settings) / name).exists()]
+def objects(top: Path, out: Path, arch: str, paths: Iterable[str]) -> list[str]:
+    """Of these sources in the tree top, the objects that the kernel configured in out has."""
+    @functools.cache
+    def listed(directory: Path) -> list[Path]:
+        names = output(["make", "-s", "-f", WORKBENCH / "objects.mk", "listed",
+                        f"config={out}/.config", f"srctree={top}", f"src={top / directory}",
+                        f"SRCARCH={SRCARCH.get(arch, arch)}"])
+        return [directory / name for name in names.split()]
+
+    def is_built(target: Path, directory: Path = Path()) -> bool:
+        return any(name == target or (name in target.parents and is_built(target, name))
+                   for name in listed(directory))
+
+    wanted = [Path(path).with_suffix(".o") for path in paths if path.endswith(".c")]
+    return [str(target) for target in wanted if is_built(target)]
+
+
+def kernel_files(settings: Settings, out: Path, arch: str, what: str, *args: str) -> str:
+    """Compile our files anew, with W=1, for the kernel that is configured in out."""
+    work = tree.linux(settings)
+    targets = objects(work.path, out, arch, our_lines(work))
+    # Only an object that is compiled anew gives its warnings.
+    for name in targets:
+        (out / name).unlink(missing_ok=True)
+    log = kernel.make(settings, what, "W=1", *args, *targets, out=out)
+    tool = "CHECK" if "C=1" in args else "CC"
+    if missed := [name for name in targets if not re.search(rf"{tool} .*{name[:-1]}[co]", log)]:
+        raise Failure(f"{what} left out {missed[0]}")
+    return about_ours(work, log)
+
+
+def perf_files(settings: Settings, name: str, *options: str) -> None:
+    """Compile our files of the perf tool, which makes an error of every warning."""
+    work = tree.linux(settings)
+    perf.objects(settings, work.path, settings.kernel_dir / f"perf-check-{name}",
+                 our_lines(work), *options)
+
+
+def _guest(settings: Settings, what: str, *args: str) -> str:
+    checked = replace(settings, flavour="lint")
+    kernel.configure(checked)
+    return kernel_files(checked, kernel.build_dir(checked), settings.arch.name,
+                        f"{what} for {settings.arch.name}", *args)
 
 
 def sparse(settings: Settings) -> str:
-    """sparse and W=1, in a build directory of their own."""
     host.require("sparse")
-    work = tree.linux(settings)
-    targets = objects(settings, list(our_lines(work)))
-    checked = replace(settings, flavour="lint")
-    kernel.configure(checked)
-    # Only an object that is compiled anew gives its warnings.
-    for name in targets:
-        (kernel.build_dir(checked) / name).unlink(missing_ok=True)
-    log = kernel.make(checked, f"sparse and W=1 for {settings.arch.name}", "W=1", "C=1",
-                      f"CHECK={SPARSE}", *targets)
-    if missed := [name for name in targets if not re.search(rf"CHECK .*{name[:-1]}c", log)]:
-        raise Failure(f"sparse did not run on {missed[0]}")
-    return about_ours(work, log)
+    return "".join(_guest(settings.on(arch), "sparse and W=1", "C=1", f"CHECK={SPARSE}")
+                   for arch in settings.arches)
+
+
+def other_bases(settings: Settings) -> str:
+    """The series applies to each other base, and what it touches there compiles."""
+    text = ""
+    for base in BASES:
+        if base != settings.base:
+            other = replace(settings, base=base, ksrc=None)
+            text += "".join(_guest(other.on(arch), f"W=1 on {base}") for arch in settings.arches)
+            perf_files(other.on("x86_64"), "x86_64")
+    return text

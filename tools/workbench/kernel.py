@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import tree
-from .process import Failure, digest, outdated, output, step, write_if_changed
+from .process import Env, Failure, digest, outdated, output, step, write_if_changed
 from .settings import JOBS, WORKBENCH, Settings, ccache_env
 
 CONFIGS = WORKBENCH / "config"
@@ -28,16 +28,20 @@ def build_dir(settings: Settings) -> Path:
     return settings.kernel_dir / "-".join(filter(None, (settings.arch.name, settings.flavour)))
 
 
-def make(settings: Settings, what: str, *args: str, out: Path | None = None) -> str:
-    """Run Kbuild and return what it printed. Later args override ours."""
+def make(
+    settings: Settings, what: str, *args: str, out: Path | None = None, top: Path | None = None,
+    env: Env = BUILD_ENV,
+) -> str:
+    """Run Kbuild, on the work tree or on top, and return what it printed. args override ours."""
     out = out or build_dir(settings)
+    top = top or tree.linux(settings).path
     cross = settings.arch.cross
     return step(
         what,
-        ["make", JOBS, "-C", tree.linux(settings).path, f"O={out}", f"ARCH={settings.arch.name}",
+        ["make", JOBS, "-C", top, f"O={out}", f"ARCH={settings.arch.name}",
          f"CROSS_COMPILE={cross}", f"CC=ccache {cross}gcc", "HOSTCC=ccache gcc",
          "LOCALVERSION=", *args],
-        out / "build.log", env=BUILD_ENV | ccache_env(settings.kernel_dir),
+        out / "build.log", env={**env, **ccache_env(top.parent)},
     )
 
 
@@ -64,17 +68,28 @@ def unmet(wanted: list[str], config: Path) -> list[str]:
             if actual.get(line.partition("=")[0], "n") != line.partition("=")[2]]
 
 
+def configure_from(
+    settings: Settings, wanted: list[str], out: Path, *args: str, top: Path | None = None
+) -> list[str]:
+    """Configure allnoconfig plus wanted, and return the lines that did not take effect."""
+    write_if_changed(out / "wanted.config", "\n".join([*wanted, ""]).encode())
+    make(settings, f"configuring Linux for {out.name}", *args,
+         f"KCONFIG_ALLCONFIG={out}/wanted.config", "allnoconfig", out=out, top=top)
+    return unmet(wanted, out / ".config")
+
+
+def configure_exactly(settings: Settings, wanted: list[str], out: Path, *args: str) -> None:
+    if lost := configure_from(settings, wanted, out, *args):
+        raise Failure(f"this kernel's Kconfig does not accept {' '.join(lost)}")
+
+
 def configure(settings: Settings) -> None:
     out = build_dir(settings)
     wanted = wanted_config(settings)
     inputs = digest(*wanted, tree.linux(settings).fingerprint("*Kconfig*"))
     with outdated(out / "configured", inputs) as due:
         if due:
-            write_if_changed(out / "wanted.config", "\n".join([*wanted, ""]).encode())
-            make(settings, f"configuring Linux for {out.name}",
-                 f"KCONFIG_ALLCONFIG={out}/wanted.config", "allnoconfig")
-            if lost := unmet(wanted, out / ".config"):
-                raise Failure(f"this kernel's Kconfig does not accept {' '.join(lost)}")
+            configure_exactly(settings, wanted, out)
 
 
 def build(settings: Settings) -> Kernel:

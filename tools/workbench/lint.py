@@ -123,17 +123,14 @@ def mypy(settings: Settings) -> str:
                         "--exclude=/tests/", "workbench"], WORKBENCH.parent)
 
 
-def sparse(settings: Settings) -> str:
-    return "".join(compile_check.sparse(settings.on(arch)) for arch in settings.arches)
-
-
 CHECKS: dict[str, Callable[[Settings], str]] = {
     "shellcheck": shellcheck,
     "ruff": ruff,
     "mypy": mypy,
     "checkpatch": checkpatch,
     "qemu-checkpatch": qemu_checkpatch,
-    "sparse": sparse,
+    "sparse": compile_check.sparse,
+    "other-bases": compile_check.other_bases,
 }
 
 
@@ -143,7 +140,10 @@ def run_checks(settings: Settings, checks: dict[str, Callable[[Settings], str]])
     failed = 0
     print(f"1..{len(names)}", flush=True)
     for number, name in enumerate(names, 1):
-        text = checks[name](replace(settings, stock=False))
+        try:
+            text = checks[name](replace(settings, stock=False))
+        except Failure as error:
+            text = str(error)
         failed += bool(text)
         print("".join(f"# {line}\n" for line in text.splitlines()), end="")
         print(f"{'not ' if text else ''}ok {number} {name}", flush=True)

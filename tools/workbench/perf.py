@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """Building the perf tool: static for the guests, and with Python for the host."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,36 +16,57 @@ LIBRARIES = ("libelf-dev", "zlib1g-dev", "libzstd-dev")
 WITHOUT = (
     "BABELTRACE2", "CAPSTONE", "DEMANGLE", "JEVENTS", "JVMTI", "LIBBPF", "LIBDEBUGINFOD", "LIBDW",
     "LIBLLVM", "LIBNUMA", "LIBPFM4", "LIBTRACEEVENT", "LZMA", "RUST", "SDT", "SHELLCHECK", "SLANG",
+    "LIBAUDIT", "LIBBABELTRACE", "LIBCAP", "LIBCRYPTO", "LIBPERL", "LIBUNWIND",
 )
+LEAN = ("BUILD_BPF_SKEL=0", *(f"NO_{part}=1" for part in WITHOUT))
 # These come after perf's own -O3, and halve the time of the build. At -O1, gcc
 # sees uninitialized variables where there are none.
 LENIENT = "-Wno-error=maybe-uninitialized"
 QUICK = tuple(f"CFLAGS_{part}=-O1 {LENIENT}"
               for part in ("perf", "perf-util", "perf-ui", "perf-bench"))
+# Files that only a build with more libraries has.
+NEED_MORE = r"python|dlfilters/"
 
 
-def _make(settings: Settings, name: str, options: list[str], targets: tuple[str, ...] = ()) -> Path:
+def _command(settings: Settings, top: Path, out: Path, *options: str) -> list[str]:
+    cross = settings.arch.cross
+    return [
+        "make", "-C", f"{top}/tools/perf", "-f", "Makefile.perf", f"O={out}",
+        f"ARCH={settings.arch.name}", f"CROSS_COMPILE={cross}", f"CC=ccache {cross}gcc",
+        "HOSTCC=ccache gcc", *options,
+    ]
+
+
+def objects(
+    settings: Settings, top: Path, out: Path, paths: Iterable[str], *options: str,
+    quick: bool = False,
+) -> list[Path]:
+    """Compile, of these files of the kernel tree top, those that are perf's."""
+    host.require(*LIBRARIES)
+    names = [path.removeprefix("tools/perf/") for path in paths if path.startswith("tools/perf/")]
+    targets = [out / f"{name[:-1]}o" for name in names
+               if name.endswith(".c") and not re.search(NEED_MORE, name)]
+    step(f"compiling {len(targets)} files of perf in {out.name}",
+         [*_command(settings, top, out, *LEAN, "NO_LIBPYTHON=1", *options), JOBS,
+          *(["DEBUG=1"] if quick else []), *(targets or ["prepare"])], out / "build.log", env=ccache_env(top.parent))
+    return targets
+
+
+def _make(settings: Settings, name: str, options: list[str]) -> Path:
     source = tree.linux(settings)
     out = settings.kernel_dir / f"perf-{name}"
-    cross = settings.arch.cross
-    command: list[str | Path] = [
-        "make", "-C", source.path / "tools/perf", "-f", "Makefile.perf", f"O={out}",
-        f"ARCH={settings.arch.name}", f"CROSS_COMPILE={cross}", f"CC=ccache {cross}gcc",
-        "HOSTCC=ccache gcc", "BUILD_BPF_SKEL=0", *(f"NO_{part}=1" for part in WITHOUT), *options,
-        *targets,
-    ]
-    inputs = digest(source.fingerprint(*SOURCES, *NOT_SOURCES), *map(str, command),
-                    output([f"{cross}gcc", "--version"]))
+    command = _command(settings, source.path, out, *options)
+    inputs = digest(source.fingerprint(*SOURCES, *NOT_SOURCES), *command,
+                    output([f"{settings.arch.cross}gcc", "--version"]))
     with outdated(out / "built", inputs) as due:
         if due:
             step(f"building {'stock ' if settings.stock else ''}perf for {name}",
-                 [*command, JOBS], out / "build.log",
-                 env=ccache_env(settings.kernel_dir) | {"CCACHE_IGNOREOPTIONS": LENIENT})
+                 [*command, JOBS], out / "build.log", env=ccache_env(settings.kernel_dir))
     return out / "perf"
 
 
-def build(settings: Settings) -> Path:
-    """The static perf of the settings' architecture; the unpatched one under STOCK=1."""
+def static_options(settings: Settings) -> list[str]:
+    """The make variables of a perf that needs no library at run time."""
     # -fPIC is what the host's build needs, and lets ccache share objects with it.
     cflags, ldflags = "-fPIC", "-static"
     if settings.arch.cross:
@@ -53,16 +76,21 @@ def build(settings: Settings) -> Path:
         ldflags += f" -L{root}/usr/lib/{triplet} -L{root}/lib/{triplet}"
     else:
         host.require(*LIBRARIES)
+    return [*LEAN, "NO_LIBPYTHON=1", f"EXTRA_CFLAGS={cflags}", f"LDFLAGS={ldflags}"]
+
+
+def build(settings: Settings) -> Path:
+    """The static perf of the settings' architecture; the unpatched one under STOCK=1."""
     # The cost of decoding SPE with stock perf is a benchmark's baseline: keep its flags.
     speed = () if settings.stock and settings.arch.name == "arm64" else QUICK
-    return _make(settings, settings.arch.name,
-                 ["NO_LIBPYTHON=1", f"EXTRA_CFLAGS={cflags}", f"LDFLAGS={ldflags}", *speed])
+    return _make(settings, settings.arch.name, [*static_options(settings), *speed])
 
 
 def for_host(settings: Settings) -> Path:
     """A perf that runs Python scripts and dlfilters, with its Python module in python/."""
     host.require(*LIBRARIES, "python3-dev")
-    return _make(settings, "host", ["PYTHON=/usr/bin/python3", "EXTRA_CFLAGS=-fPIC", *QUICK])
+    return _make(settings, "host",
+                 [*LEAN, "PYTHON=/usr/bin/python3", "EXTRA_CFLAGS=-fPIC", *QUICK])
 
 
 def files(settings: Settings) -> dict[str, Path | str]:

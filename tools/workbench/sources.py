@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Pristine sources, each as one commit in a git store that all work trees share."""
 
+import lzma
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -100,6 +101,13 @@ def linux(settings: Settings) -> Source:
     version = suite.newest(package, settings.base)
     say(f"Linux {upstream(version)}, from Debian's {suite.name}")
     return _from_debian(f"Linux {upstream(version)}", suite, package, version, _unpack_linux)
+
+
+def debian_config(settings: Settings) -> bytes:
+    """The .config of Debian's own kernel, for the settings' base and architecture."""
+    arch = settings.arch.debian
+    root = Suite(LINUX[settings.base][0].name, arch).unpacked(f"linux-config-{settings.base}")
+    return lzma.decompress(next(root.glob(f"usr/src/*/config.{arch}_none_{arch}.xz")).read_bytes())
 
 
 def qemu() -> Source:

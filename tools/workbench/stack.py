@@ -83,13 +83,15 @@ def _apply_what_fits(work: Path, patch: Patch) -> None:
             say(f"FUZZ in {patch.name}: {hunk.path} {hunk.position.strip()}")
 
 
-def _new_file(series: Series, patch: Patch, path: str, work: Path) -> Path:
+def _new_file(series: Series, patch: Patch, path: str, target: Path) -> Path:
     source = series.overlay / path
     if not source.is_file():
         raise Failure(f"patch {patch.name} has 'File: {path}', but there is no {source}")
-    (work / path).parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(source, work / path)
-    return work / path
+    if target.exists():
+        raise Failure(f"patch {patch.name} has 'File: {path}', but the tree already has that")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(source, target)
+    return target
 
 
 def build(series: Series, patches: list[Patch], source: Source, fuzz: bool) -> list[Layer]:
@@ -107,7 +109,8 @@ def build(series: Series, patches: list[Patch], source: Source, fuzz: bool) -> l
             return target
 
         for patch in patches:
-            touched = {path: _new_file(series, patch, path, work) for path in patch.values("File")}
+            touched = {path: _new_file(series, patch, path, fetch(path))
+                       for path in patch.values("File")}
             touched |= {hunk.path: fetch(hunk.path) for hunk in patch.hunks}
             try:
                 if fuzz:

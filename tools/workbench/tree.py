@@ -40,12 +40,17 @@ class Tree:
         return stack.build(self.series, self.patches, self.source, self.fuzz)
 
 
+def init(path: Path, source: sources.Source) -> None:
+    """Make an empty repository that has the source's commit."""
+    shutil.rmtree(path, ignore_errors=True)
+    path.mkdir(parents=True)
+    git.git(path, "init", "--initial-branch=series")
+    (path / ".git/objects/info/alternates").write_text(f"{source.repo}/objects\n")
+
+
 def _create(tree: Tree) -> None:
     say(f"  checking out {tree.source.title} in {tree.path}")
-    shutil.rmtree(tree.path, ignore_errors=True)
-    tree.path.mkdir(parents=True)
-    tree.git("init", "--initial-branch=series")
-    (tree.path / ".git/objects/info/alternates").write_text(f"{tree.source.repo}/objects\n")
+    init(tree.path, tree.source)
     tree.git("reset", "--hard", tree.source.commit)
     tree.git("update-ref", SYNCED, tree.source.commit)
 

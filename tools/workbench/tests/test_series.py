@@ -85,6 +85,12 @@ class SeriesTest(unittest.TestCase):
             self.open()
         self.assertEqual(before, self.file.read_text())
 
+    def test_a_new_file_replaces_none_of_the_base(self):
+        (self.base / "new.c").write_text("theirs\n")
+        self.source = self.release(BASE)
+        with self.assertRaisesRegex(Failure, "File: new.c', but the tree already has that"):
+            self.open()
+
     def test_another_base_stores_only_what_differs(self):
         self.edit("line 30\n", "line 30\nlate\n", "one")
         shared = self.patch("one"), self.patch("two")

@@ -67,10 +67,7 @@ TEST_F(limit, record_is_whole)
 
 			found += mark_of(&s) == 0;
 			ASSERT_TRUE(has_ids(&s, marks[0]));
-			if (variant->fits)
-				ASSERT_EQ(variant->aux, s.aux_size);
-			else
-				ASSERT_EQ(LARGEST, s.size);
+			ASSERT_TRUE(variant->fits ? s.aux_size == variant->aux : s.size == LARGEST);
 			for (__u64 n = 0; n < s.aux_size / 8; n++)
 				ASSERT_EQ(n, aux[n]);
 		}

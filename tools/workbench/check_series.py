@@ -1,0 +1,152 @@
+# SPDX-License-Identifier: GPL-2.0
+"""`make check-series`: `git am` on pristine trees, and a build at every commit."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from . import compile_check, export, git, kernel, lint, manual, perf, programs, qemu, tree
+from .process import Failure, locked, output, say, step
+from .settings import JOBS, Settings
+
+# Where code for one architecture alone is.
+ONLY = {"x86_64": ("arch/x86/",), "arm64": ("arch/arm64/", "drivers/perf/")}
+
+
+@dataclass
+class Symbols:
+    """Compiling is not linking: find the patches that use what a later one defines."""
+
+    # Per commit: its title, the objects built so far, and what those leave undefined.
+    steps: list[tuple[str, set[Path], set[str]]] = field(default_factory=list)
+    objects: set[Path] = field(default_factory=set)
+
+    @staticmethod
+    def _names(objects: set[Path], which: str) -> set[str]:
+        return set(output(["nm", "-gj", which, *objects]).split()) if objects else set()
+
+    def note(self, title: str, built: list[Path]) -> None:
+        self.objects |= set(built)
+        self.steps.append((title, set(self.objects), self._names(self.objects, "--undefined-only")
+                           - self._names(self.objects, "--defined-only")))
+
+    def too_early(self, new_files: set[str]) -> str:
+        """An object that is not built yet counts as missing only if its source is ours."""
+        text = ""
+        for title, built, undefined in self.steps:
+            known = {path for path in self.objects
+                     if path in built or any(str(path).endswith(f"/{name}") for name in new_files)}
+            if early := undefined & self._names(known, "--defined-only"):
+                text += f"'{title}' uses {', '.join(sorted(early))}, which a later patch defines\n"
+        return text
+
+
+def _commits(work: tree.Tree, top: Path, mail: Path) -> Iterator[tuple[str, list[str]]]:
+    """Apply the mail to a pristine tree in top; yield each patch's title and files."""
+    if not (top / ".git/HEAD").exists():
+        tree.init(top, work.source)
+    if (top / ".git/rebase-apply").exists():
+        git.git(top, "am", "--quit")
+    say(f"  checking out {work.source.title} in {top}")
+    git.git(top, "reset", "--hard", work.source.commit)
+    patches = export.write(work, mail)
+    for number, patch in enumerate(patches, 1):
+        git.git(top, "am", patch)
+        title = git.git(top, "log", "-1", "--format=%s")
+        say(f"[{number}/{len(patches)}] {title}")
+        yield title, git.git(top, "diff", "--name-only", "HEAD^", "HEAD").splitlines()
+    if git.git(top, "rev-parse", "HEAD^{tree}") != work.git("rev-parse", f"{tree.SYNCED}^{{tree}}"):
+        raise Failure(f"the mail in {mail} does not give the tree that is tested")
+
+
+def _kernel(settings: Settings, top: Path, paths: list[str], so_far: list[str]) -> list[Path]:
+    out = top.with_name(settings.arch.name)
+    others = tuple(p for arch, only in ONLY.items() if arch != settings.arch.name for p in only)
+    mine = [path for path in paths
+            if not path.startswith(("tools/", "Documentation/", "MAINTAINERS", "scripts/", *others))]
+    if not mine:
+        return []
+    if any("Kconfig" in path for path in mine) or not (out / ".config").exists():
+        # Options that do not exist yet are dropped.
+        kernel.configure_from(settings, kernel.wanted_config(settings), out, top=top)
+    # A header or Kconfig shows its faults in the files that use it.
+    sources = so_far if any(not path.endswith((".c", "Makefile")) for path in mine) else mine
+    targets = compile_check.objects(top, out, settings.arch.name, sources)
+    kernel.make(settings, f"compiling {len(targets)} files for {out.name}", "W=e",
+                *(targets or ["prepare"]), out=out, top=top)
+    return [out / name for name in targets]
+
+
+def _selftests(settings: Settings, top: Path, paths: list[str]) -> None:
+    touched = [top / path for path in paths if path.startswith(programs.SELFTESTS)]
+    out = top.with_name(f"selftests-{settings.arch.name}")
+    if touched:
+        kernel.make(settings, f"exporting the UAPI headers for {out.name}", "headers", out=out,
+                    top=top)
+        tests = [out / path.stem for path in programs.for_arch(settings, touched)
+                 if path.suffix == ".c"]
+        step(f"building {out.name}",
+             ["make", JOBS, "-C", top / programs.SELFTESTS, f"OUTPUT={out}",
+              f"ARCH={settings.arch.name}", f"CC={settings.arch.cross}gcc",
+              f"KHDR_INCLUDES=-isystem {out}/usr/include", *tests], out / "build.log")
+
+
+def _new_objects(work: tree.Tree) -> set[str]:
+    return {path.removeprefix("tools/perf/")[:-1] + "o"
+            for patch in work.patches for path in patch.values("File") if path.endswith(".c")}
+
+
+def linux(settings: Settings) -> str:
+    work = tree.linux(settings)
+    top = settings.out / f"check-series-{settings.base}/linux"
+    symbols = {name: Symbols() for name in (*settings.arches, "perf")}
+    so_far: list[str] = []
+    text = ""
+    with locked(top):
+        for title, paths in _commits(work, top, export.series_dir(settings, work)):
+            so_far = sorted({*so_far, *paths})
+            for arch in settings.arches:
+                symbols[arch].note(title, _kernel(settings.on(arch), top, paths, so_far))
+                _selftests(settings.on(arch), top, paths)
+            if any(path.startswith(perf.SOURCES) for path in paths):
+                symbols["perf"].note(title, perf.objects(settings.on("x86_64"), top,
+                                                         top.with_name("perf"), paths, quick=True))
+            if any(path.endswith(".rst") for path in paths):
+                text += manual.build(top, top.with_name("manual"))
+            for script in (path for path in paths if path.startswith("scripts/package/")):
+                if not script.endswith("rules"):
+                    output(["sh", "-n", script], top)
+        return text + "".join(each.too_early(_new_objects(work)) for each in symbols.values())
+
+
+def qemu_series(settings: Settings) -> str:
+    work = tree.qemu(settings)
+    copy = replace(work, path=settings.out / "check-series-qemu/src")
+    symbols = Symbols()
+    so_far: set[str] = set()
+    with locked(copy.path):
+        for title, paths in _commits(work, copy.path, export.series_dir(settings, work)):
+            so_far |= set(paths)
+            if all(path.startswith(("docs/", "MAINTAINERS")) for path in paths):
+                continue
+            out = qemu.ninja(copy, "reading QEMU's build files", "build.ninja")
+            sources = so_far if any(not path.endswith(".c") for path in paths) else set(paths)
+            # Only the files of the patch's own target see its headers.
+            places = {"/".join(path.split("/")[:2]) for path in paths}
+            targets = [
+                entry["output"] for entry in json.loads((out / "compile_commands.json").read_text())
+                if (name := os.path.relpath(out / entry["file"], copy.path)) in sources
+                and "/".join(name.split("/")[:2]) in places
+            ]
+            qemu.ninja(copy, f"compiling {len(targets)} files", "build.ninja", *targets)
+            symbols.note(title, [out / name for name in targets])
+        ours = {path.replace("/", "_") + ".o" for patch in work.patches
+                for path in patch.values("File")}
+        return symbols.too_early(ours)
+
+
+def run(settings: Settings) -> int:
+    checks: dict[str, Callable[[Settings], str]] = {"linux": linux, "qemu": qemu_series}
+    return lint.run_checks(settings, checks)

@@ -1,0 +1,27 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Usage: deb-proof.sh RELEASE, in a guest whose kernel, perf and consumer come from packages.
+# shellcheck source=/dev/null
+. /lib/tap.sh
+release=$1
+
+the_kernel_boots() {
+	[ "$(uname -r)" = "$release" ]
+}
+
+the_example_works_with_the_headers() {
+	/consumer-test >out
+	cat out
+	grep -q '^ok 1' out
+}
+
+perf_records_the_new_fields() {
+	# shellcheck disable=SC2016 # The container's shell expands these.
+	perf record -q -e cycles -c 1000000 -k realtime --sample-tgid --sample-simd -- \
+		unshare -pf sh -c 'i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done'
+	perf script -F time,tgid,simd >out
+	head -n 3 out
+	grep "$(date +%Y)-" out | grep -Eq '(^| )1/1 '
+}
+
+run_cases the_kernel_boots the_example_works_with_the_headers perf_records_the_new_fields
