@@ -28,12 +28,14 @@
 #include <linux/export.h>
 #include <linux/irqflags.h>
 #include <linux/kasan.h>
+#include <linux/math64.h>
 #include <linux/mutex.h>
 #include <linux/percpu.h>
 #include <linux/perf_event.h>
 #include <linux/perf_simd.h>
 #include <linux/printk.h>
 #include <linux/sched.h>
+#include <linux/sched/clock.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
@@ -240,6 +242,7 @@ static void spe_sample_deliver(struct spe_sample_cpu *cpu, size_t end, bool cut)
 	u64 delivered = 0, lost = 0;
 	struct arm_spe_record rec;
 	struct pt_regs regs = {};
+	u64 began = sched_clock();
 	size_t pos = cpu->start;
 	int err;
 
@@ -262,6 +265,10 @@ static void spe_sample_deliver(struct spe_sample_cpu *cpu, size_t end, bool cut)
 	local64_add((delivered + lost) * event->hw.last_period, &event->count);
 	if (lost)
 		perf_log_lost_samples(event, lost);
+
+	/* Each record is one interrupt to throttling, so report the time of one. */
+	if (delivered)
+		perf_sample_event_took(div64_u64(sched_clock() - began, delivered));
 }
 
 static bool spe_sample_faulted(u64 pmbsr)

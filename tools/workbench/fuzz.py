@@ -30,8 +30,6 @@ class Recipe:
     # Files to put on the include path, each with the command that prints it.
     generate: dict[str, list[str]] = field(default_factory=dict)
     max_len: int = 4096
-    # A directory of first inputs, under tools/fuzz.
-    seeds: str = ""
 
 
 def recipe(name: str) -> Recipe:
@@ -52,7 +50,8 @@ def compile_for_host(settings: Settings, how: Recipe, target: Path, *args: str |
         write_if_changed(generated / name, capture(command, top))
     paths = [f"-I{path}" for path in (generated, *how.include, ".")]
     output(["clang", "-g", "-O2", "-Wall", "-fno-strict-aliasing", *paths, *how.cflags,
-            "-o", target, *args, *how.sources, *how.libs], top)
+            f"-DLINUX_{settings.base.replace('.', '_')}", "-o", target, *args, *how.sources,
+            *how.libs], top)
 
 
 def _names() -> list[str]:
@@ -60,7 +59,7 @@ def _names() -> list[str]:
 
 
 def _fuzz(settings: Settings, name: str, limit: str) -> str:
-    """Run one harness from its seeds alone, and say what it did. A finding is a Failure."""
+    """Run one harness from an empty corpus, and say what it did. A finding is a Failure."""
     how = recipe(name)
     work = replace(settings, stock=False).kernel_dir / "fuzz" / name
     with locked(work):
@@ -70,8 +69,7 @@ def _fuzz(settings: Settings, name: str, limit: str) -> str:
         seed = settings.number("SEED", 1, 1, 2**32 - 1)
         log = step(f"fuzzing {name}",
                    [work / "fuzzer", limit, f"-seed={seed}", f"-max_len={how.max_len}",
-                    "-timeout=60", f"-artifact_prefix={work}/", work / "corpus",
-                    *([FUZZ / how.seeds] if how.seeds else [])],
+                    "-timeout=60", f"-artifact_prefix={work}/", work / "corpus"],
                    work / "fuzz.log", work)
     done = re.search(r"^#(\d+)\s+DONE\s+cov: (\d+)", log, re.MULTILINE)
     if not done:

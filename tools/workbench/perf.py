@@ -18,7 +18,9 @@ WITHOUT = (
     "LIBLLVM", "LIBNUMA", "LIBPFM4", "LIBTRACEEVENT", "LZMA", "RUST", "SDT", "SHELLCHECK", "SLANG",
     "LIBAUDIT", "LIBBABELTRACE", "LIBCAP", "LIBCRYPTO", "LIBPERL", "LIBUNWIND",
 )
-LEAN = ("BUILD_BPF_SKEL=0", *(f"NO_{part}=1" for part in WITHOUT))
+LEAN = ("BUILD_BPF_SKEL=0", *(f"NO_{part}=1" for part in WITHOUT),
+        # 6.12's jitdump.c uses strlcpy(), which Debian 12's glibc does not declare.
+        "CFLAGS_jitdump.o=-include linux/string.h")
 # These come after perf's own -O3, and halve the time of the build. At -O1, gcc
 # sees uninitialized variables where there are none.
 LENIENT = "-Wno-error=maybe-uninitialized"
@@ -68,7 +70,9 @@ def _make(settings: Settings, name: str, options: list[str]) -> Path:
 def static_options(settings: Settings) -> list[str]:
     """The make variables of a perf that needs no library at run time."""
     # -fPIC is what the host's build needs, and lets ccache share objects with it.
-    cflags, ldflags = "-fPIC", "-static"
+    cflags = "-fPIC"
+    # 6.12 would link its dlfilters statically too.
+    ldflags = "$(if $(filter %.so,$@),,-static)"
     if settings.arch.cross:
         root = archive.sysroot(settings.arch.debian, *LIBRARIES)
         triplet = f"{settings.arch.gnu}-linux-gnu"

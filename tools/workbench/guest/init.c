@@ -78,6 +78,13 @@ static int open_fifo(const char *path)
 	return must(open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC), path);
 }
 
+/* A pipe only if there are no sockets: perf record would write its data to it. */
+static void open_stream(int ends[2])
+{
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		must(pipe2(ends, O_CLOEXEC), "pipe");
+}
+
 static pid_t start_job(void)
 {
 	int out[2], errors[2];
@@ -89,9 +96,8 @@ static pid_t start_job(void)
 	sigprocmask(SIG_BLOCK, &child, NULL);
 	fds[CHILD].fd = must(signalfd(-1, &child, SFD_CLOEXEC), "signalfd");
 
-	/* Not pipes: perf record would take one as the place for its data. */
-	must(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, out), "socketpair");
-	must(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, errors), "socketpair");
+	open_stream(out);
+	open_stream(errors);
 	fds[STDOUT].fd = out[0];
 	fds[STDERR].fd = errors[0];
 	fcntl(out[0], F_SETFL, O_NONBLOCK);

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# spe_sample_0 comes and goes with the driver, which an open event keeps loaded.
+# spe_sample_0 comes and goes with the driver, and obeys the limits of the whole system.
 pmu=/sys/bus/event_source/devices/spe_sample_0
 number=0
 check() {
@@ -9,7 +9,7 @@ check() {
 	echo "ok $number $2"
 }
 
-echo 1..3
+echo 1..4
 
 [ -d $pmu ] && spe_cost hold sh -c '! rmmod arm_spe_pmu 2>/dev/null'
 check $? "an open event keeps the driver loaded"
@@ -19,3 +19,13 @@ check $? "the PMU goes with the driver"
 
 insmod /lib/modules/arm_spe_pmu.ko && spe_cost sample 500 262144
 check $? "the PMU samples again after a reload"
+
+# No emulated record is delivered in 1% of the 10 us that the default rate allows for it.
+cd /proc/sys/kernel || exit
+rate=$(cat perf_event_max_sample_rate)
+echo 1 >perf_cpu_time_max_percent
+spe_cost sample 500 16384
+[ "$(cat perf_event_max_sample_rate)" -lt "$rate" ]
+check $? "slow delivery lowers the sampling limit"
+echo "$rate" >perf_event_max_sample_rate
+echo 0 >perf_cpu_time_max_percent

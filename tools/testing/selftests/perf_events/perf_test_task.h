@@ -40,13 +40,18 @@ static inline struct mark own_ids(void)
 	return (struct mark){ getpid(), syscall(__NR_gettid), ns.st_ino };
 }
 
-static inline void mark(int n)
+static inline void fault_on_mark(int n)
 {
 	char *page = mark_pages + n * getpagesize();
 
-	marks[n] = own_ids();
 	madvise(page, getpagesize(), MADV_DONTNEED);
 	__atomic_store_n(page, 1, __ATOMIC_SEQ_CST);
+}
+
+static inline void mark(int n)
+{
+	marks[n] = own_ids();
+	fault_on_mark(n);
 }
 
 static inline void *mark_thread(void *n)

@@ -114,10 +114,6 @@ static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 				TH_LOG("seed %u, attr %d: %s", seed, n, strerror(-fd));
 			continue;
 		}
-		if (!privileged) {
-			EXPECT_EQ(-EACCES, event_open(&attr, 1, -1, -1));
-			EXPECT_EQ(-EACCES, event_open(&attr, -1, 0, -1));
-		}
 		ASSERT_EQ(0, ring_map(&ring, fd, 32));
 		ASSERT_EQ(0, event_enable(fd));
 		mark(0);
@@ -135,6 +131,10 @@ static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 		}
 		ring_unmap(&ring);
 		close(fd);
+		if (!privileged) {
+			EXPECT_EQ(-EACCES, event_open(&attr, 1, -1, -1));
+			EXPECT_EQ(-EACCES, event_open(&attr, -1, 0, -1));
+		}
 		if (!__test_passed(_metadata)) {
 			TH_LOG("seed %u, attr %d: type %u, sample_type %#llx, branches %#llx", seed,
 			       n, attr.type, attr.sample_type, attr.branch_sample_type);

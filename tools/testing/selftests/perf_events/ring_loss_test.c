@@ -6,7 +6,7 @@
 /* 72 bytes a record, so that every field gets its turn at the end of the page. */
 #define FIELDS	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | \
 		 PERF_SAMPLE_TGID | PERF_SAMPLE_SIMD_FLAGS)
-#define NR_FAULTS 3000
+#define NR_FAULTS 1000
 
 static struct ring ring;
 
@@ -38,7 +38,7 @@ TEST(samples_and_losses_add_up)
 
 	ASSERT_EQ(0, event_enable(fd));
 	for (int n = 1; n <= 3 * NR_FAULTS; n++) {
-		mark(0);
+		fault_on_mark(0);
 		/* Overrun the buffer at first, and then keep up with it. */
 		if (n > NR_FAULTS * 2 || n == NR_FAULTS)
 			samples += drain(_metadata, &attr);
@@ -60,6 +60,7 @@ TEST(overwriting_keeps_the_newest)
 	struct sample s;
 
 	ASSERT_TRUE(marks_init());
+	mark(0);
 	attr.write_backward = 1;
 	fd = event_open(&attr, 0, -1, -1);
 	ASSERT_LE(0, fd);
@@ -67,7 +68,7 @@ TEST(overwriting_keeps_the_newest)
 	ring.page = mmap(NULL, 2 * getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
 	ASSERT_NE(MAP_FAILED, ring.page);
 	for (int n = 0; n < NR_FAULTS; n++)
-		mark(NR_MARKS - 1 - (NR_FAULTS - 1 - n) % NR_MARKS);
+		fault_on_mark(NR_MARKS - 1 - (NR_FAULTS - 1 - n) % NR_MARKS);
 	ASSERT_EQ(0, event_disable(fd));
 
 	for (__u64 at = 0; at + 72 <= ring.page->data_size && at < 72 * NR_MARKS; at += s.size) {

@@ -75,7 +75,7 @@ static double faults_under(struct perf_event_attr attr, const struct scene *scen
 		if (scene->bpf && attr.sample_period)
 			bpf_sampler_attach(&bpf, fds[i]);
 	}
-	cost = instructions(fault, BATCH);
+	cost = instructions(fault, BATCH / events);
 	if (attr.sample_period && !(scene->bpf ? *bpf.produced : rings[0].page->data_head))
 		errx(1, "%s: no samples", scene->name);
 	for (int i = 0; i < events; i++) {

@@ -306,6 +306,9 @@ int main(int argc, char **argv)
 		errx(2, "usage: storm SECONDS SEED [suspend]");
 	if (event_errno(&probe))
 		errx(1, "this kernel lacks the new fields");
+	/* Let the kernel find the highest rate that this machine can stand. */
+	if (!write_file("25", "/proc/sys/kernel/perf_cpu_time_max_percent"))
+		err(1, "perf_cpu_time_max_percent");
 	self = argv[0];
 	seed = strtoul(argv[2], NULL, 10);
 	cpus = get_nprocs();
