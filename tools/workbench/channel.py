@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """The host's end of the serial port that guest/init.c reports through."""
 
+import contextlib
 import json
 import os
 import socket
@@ -60,6 +61,11 @@ class Channel:
             if "error" in answer:
                 raise Failure(answer["error"]["desc"])
         raise Failure("QEMU closed its monitor")
+
+    def wake(self) -> None:
+        """End a suspend to RAM. QEMU refuses if there is none, or has just exited."""
+        with contextlib.suppress(Failure, OSError):
+            self.qmp("system_wakeup")
 
     def set_frequency(self, request: bytes) -> None:
         """Serve the guest's set-core-freq."""

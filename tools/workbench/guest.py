@@ -16,6 +16,7 @@ from .process import Failure
 from .settings import Settings
 
 BOOT_SECONDS = 300
+WAKE_SECONDS = 2
 KERNEL_REPORT = re.compile(
     r"WARNING: |BUG[: ]|Oops|Kernel panic|Call [Tt]race|UBSAN: |detected stall|"
     r"unchecked MSR access|NMI received for unknown reason|irq loop stuck|"
@@ -36,6 +37,8 @@ class Job:
     echo: Callable[[int, bytes], None] | None = None
     interactive: bool = False
     memory: str = "1G"
+    # The guest suspends to RAM, and the host wakes it.
+    suspends: bool = False
     emulator: Path | None = None
     linux: kernel.Kernel | None = None
 
@@ -89,7 +92,7 @@ def _command(settings: Settings, job: Job, work: Path) -> list[str | Path]:
 def _watch(emulator: subprocess.Popen[bytes], channel: Channel, job: Job, result: Result) -> None:
     streams = {"O": bytearray(), "E": bytearray()}
     limit: int | None = BOOT_SECONDS
-    heard = time.monotonic()
+    heard = woken = time.monotonic()
     running = True
     while running:
         time.sleep(0.05)
@@ -104,6 +107,9 @@ def _watch(emulator: subprocess.Popen[bytes], channel: Channel, job: Job, result
                 channel.set_frequency(data)
             elif kind == "X":
                 result.status, limit = data[0], BOOT_SECONDS
+        if job.suspends and running and time.monotonic() - woken > WAKE_SECONDS:
+            woken = time.monotonic()
+            channel.wake()
         if limit and time.monotonic() - heard > limit:
             result.problems.append(f"timeout: the guest was silent for {limit} s")
             break

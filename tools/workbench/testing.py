@@ -69,7 +69,8 @@ def boot(
     kunit = " kunit.enable=1 kunit.autorun=1" if len(runnable) < len(tests) else ""
     job = guest.Job(name, script or "true", _files(settings, runnable),
                     f"loglevel=7 {cmdline}{kunit}", max(test.seconds for test in tests) + 100,
-                    guest.passthrough, memory=memory)
+                    guest.passthrough, memory=memory,
+                    suspends=any("suspend" in test.args for test in tests))
     print(f"# {settings.machine.name}: {name}", flush=True)
     result = guest.run(settings, job)
     result.log.with_suffix(".tap").write_text(result.stdout)

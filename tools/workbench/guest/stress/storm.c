@@ -110,7 +110,10 @@ static bool spe_driver_reload(void)
 }
 #endif
 
-/* Having written wakeup_count, an alarm that comes too early cancels the suspend. */
+/*
+ * The host ends a suspend to RAM, and the alarm a suspend to idle. Having written
+ * wakeup_count, an alarm that comes too early cancels the suspend.
+ */
 static bool suspend_and_resume(void)
 {
 	const char *alarm = "/sys/class/rtc/rtc0/wakealarm";
