@@ -64,7 +64,7 @@ def kernel_files(settings: Settings, out: Path, arch: str, what: str, *args: str
     # Only an object that is compiled anew gives its warnings.
     for name in targets:
         (out / name).unlink(missing_ok=True)
-    log = kernel.make(settings, what, "W=1", *args, *targets, out=out)
+    log = kernel.make(settings, what, "W=1", "-k", *args, *targets, out=out)
     tool = "CHECK" if "C=1" in args else "CC"
     if missed := [name for name in targets if not re.search(rf"{tool} .*{name[:-1]}[co]", log)]:
         raise Failure(f"{what} left out {missed[0]}")

@@ -50,6 +50,8 @@ def objects(
                if name.endswith(".c") and not re.search(NEED_MORE, name)]
     step(f"compiling {len(targets)} files of perf in {out.name}",
          [*_command(settings, top, out, *LEAN, "NO_LIBPYTHON=1", *options), JOBS,
+          # A single object does not wait for libsymbol to install its header.
+          f"EXTRA_CFLAGS=-I{top}/tools/lib",
           *(["DEBUG=1"] if quick else []), *(targets or ["prepare"])], out / "build.log", env=ccache_env(top.parent))
     return targets
 

@@ -93,7 +93,7 @@ def _tools(settings: Settings, name: str, variant: Variant) -> None:
     tests = [out / source.stem for source in (top / programs.SELFTESTS).glob("*_test.c")
              if not source.name.startswith(("arm64_", *(["x86_"] * (variant.arch == "s390"))))]
     step(f"compiling the kselftests for {name}",
-         ["make", JOBS, "-C", top / programs.SELFTESTS, f"OUTPUT={out}", *_toolchain(variant),
+         ["make", JOBS, "-kC", top / programs.SELFTESTS, f"OUTPUT={out}", *_toolchain(variant),
           "USERCFLAGS=-Werror -Wno-unused-command-line-argument",
           f"KHDR_INCLUDES=-isystem {out}/usr/include", *tests], out / "selftests.log")
     foreign = ["NO_LIBELF=1", "NO_LIBZSTD=1"] if CROSS[variant.arch][0] else []

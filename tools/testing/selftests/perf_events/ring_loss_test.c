@@ -66,7 +66,7 @@ TEST(overwriting_keeps_the_newest)
 	ASSERT_LE(0, fd);
 	/* Without write access there is no tail, and the kernel overwrites. */
 	ring.page = mmap(NULL, 2 * getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
-	ASSERT_NE(MAP_FAILED, ring.page);
+	ASSERT_FALSE(ring.page == MAP_FAILED);
 	for (int n = 0; n < NR_FAULTS; n++)
 		fault_on_mark(NR_MARKS - 1 - (NR_FAULTS - 1 - n) % NR_MARKS);
 	ASSERT_EQ(0, event_disable(fd));

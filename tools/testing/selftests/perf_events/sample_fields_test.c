@@ -6,7 +6,7 @@
 #include "../kselftest_harness.h"
 #include "perf_test_task.h"
 
-#define __own_frame __attribute__((__noipa__))
+#define __own_frame __attribute__((__noinline__, __used__))
 
 static struct ring ring;
 
@@ -211,7 +211,7 @@ TEST_F(fields, sample_id_trailer)
 	ASSERT_EQ(0, prctl(PR_SET_NAME, "renamed"));
 	do {
 		record = ring_next(&ring);
-		ASSERT_NE(NULL, record);
+		ASSERT_TRUE(!!record);
 	} while (record->type != PERF_RECORD_COMM);
 	/* Header, ids and name; then a trailer of ids and CPU, and no more. */
 	EXPECT_EQ(5 * 8, record->size);

@@ -96,7 +96,7 @@ TEST_F(text, place_in_the_record)
 	run_until_trap(self->text);
 
 	header = ring_next(&self->ring);
-	ASSERT_NE(NULL, header);
+	ASSERT_TRUE(!!header);
 	EXPECT_EQ(PERF_RECORD_SAMPLE, header->type);
 	ASSERT_EQ(6 * sizeof(__u64), header->size);
 	EXPECT_EQ(self->page, words[1]);
@@ -120,7 +120,7 @@ TEST_F(text, not_in_sample_id)
 	ASSERT_EQ(0, prctl(PR_SET_NAME, "simd"));
 
 	header = ring_next(&self->ring);
-	ASSERT_NE(NULL, header);
+	ASSERT_TRUE(!!header);
 	EXPECT_EQ(PERF_RECORD_COMM, header->type);
 	/* The header, the ids and the name */
 	EXPECT_EQ(3 * sizeof(__u64), header->size);
@@ -178,7 +178,7 @@ TEST_F(text, not_resident)
 
 	ASSERT_EQ(self->page, write(fd, self->text, self->page));
 	text = mmap(NULL, self->page, PROT_READ | PROT_EXEC, MAP_SHARED, fd, 0);
-	ASSERT_NE(MAP_FAILED, text);
+	ASSERT_FALSE(text == MAP_FAILED);
 	EXPECT_EQ(0, flags_of_event(&attr, text, text));
 	EXPECT_EQ(VECTOR_FLAGS, flags_at(text));
 }
@@ -258,7 +258,7 @@ FIXTURE_SETUP(interrupt)
 		SKIP(return, "this architecture has no decoder");
 	ASSERT_EQ(0, ftruncate(fd, getpagesize()));
 	at = mmap(NULL, getpagesize(), PROT_READ | PROT_WRITE | PROT_EXEC, MAP_SHARED, fd, 0);
-	ASSERT_NE(MAP_FAILED, at);
+	ASSERT_FALSE(at == MAP_FAILED);
 
 	self->text = at;
 	for (int run = 0; run < RUNS; run++) {

@@ -48,9 +48,15 @@ physical_addresses_give_no_bad_packet() {
 	decodes_to 'n["PA"]' 'n["LD"] == n["PC"]'
 }
 
+# Without CONTEXT packets perf only guesses a record's task, so this does not ask for it.
 records_become_samples() {
 	record jitter=1 -c 8192
-	[ "$(perf script --itrace=i1i -F comm,ip | grep -c md5sum)" -gt 20 ]
+	records=$(perf report -D | grep -c ' PC 0x')
+	samples=$(perf script --itrace=i1i -F ip | grep -c '[1-9a-f]')
+	echo "$records records, $samples samples"
+	[ "$records" -gt 100 ]
+	[ "$samples" -le "$records" ]
+	[ "$samples" -ge $((records * 9 / 10)) ]
 }
 
 run_cases default_terms_give_no_bad_packet physical_addresses_give_no_bad_packet \
