@@ -20,12 +20,14 @@ NEEDED = ("scripts/subarch.include", "tools/scripts", *(
     ("Makefile", "lib.mk", "kselftest", "kselftest.h", "kselftest_harness.h", "perf_events")
 ))
 TOOLS = ("make", "bash", "timeout")
+# The runner reopens /dev/stdout, which has to be a pipe for that.
 SCRIPT = f"""
+ln -s /proc/self/fd/1 /dev/stdout
 echo '# installed'
-/installed/run_kselftest.sh -c perf_events
+/installed/run_kselftest.sh -c perf_events | cat
 echo '# run_tests'
 touch /out/kselftest/perf_events/*
-make -s -C /linux/{SELFTESTS} TARGETS=perf_events O=/out run_tests
+make -s -C /linux/{SELFTESTS} TARGETS=perf_events O=/out run_tests | cat
 """
 
 

@@ -45,7 +45,7 @@ static inline void fault_on_mark(int n)
 	char *page = mark_pages + n * getpagesize();
 
 	madvise(page, getpagesize(), MADV_DONTNEED);
-	__atomic_store_n(page, 1, __ATOMIC_SEQ_CST);
+	__atomic_store_n(page, 1, __ATOMIC_RELEASE);
 }
 
 static inline void mark(int n)

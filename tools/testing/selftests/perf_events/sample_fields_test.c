@@ -122,7 +122,7 @@ static __own_frame void callee(void)
 {
 	return_address[0] = (unsigned long)__builtin_return_address(0);
 	marks[0] = own_ids();
-	__atomic_store_n(mark_pages, 1, __ATOMIC_SEQ_CST);
+	__atomic_store_n(mark_pages, 1, __ATOMIC_RELEASE);
 	/* Keep the frame until after the fault. */
 	sched_yield();
 	asm volatile("");
