@@ -9,10 +9,10 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from . import guest, host, kernel, perf, programs
+from . import guest, host, kernel, perf, programs, tree
 from .perftests import guest_files
 from .process import Failure, locked, output, say, write_if_changed
-from .settings import ROOT, Settings
+from .settings import ROOT, Settings, kernel_version
 
 MAX_CONFIG_BYTES = 4 << 20
 # What the proof needs of a config, besides the serial driver.
@@ -50,10 +50,14 @@ def _configure(settings: Settings, given: bytes | None, out: Path) -> None:
 
 
 def _package(settings: Settings, out: Path, into: Path) -> list[Path]:
-    flags = os.environ.get("KDEB_PERF_FLAGS", shlex.join(perf.static_options(settings)))
+    defaults = {
+        "KDEB_PERF_FLAGS": shlex.join(perf.static_options(settings)),
+        # Kbuild's own would sort by the hash of a scratch commit.
+        "KDEB_PKGVERSION": f"{kernel_version(tree.linux(settings).path)}+samples-1",
+    }
+    env = {name: os.environ.get(name, value) for name, value in defaults.items()}
     kernel.make(settings, "building the packages", "bindeb-pkg", "DPKG_FLAGS=--no-check-builddeps",
-                out=out,
-                env={"DEB_BUILD_PROFILES": "pkg.linux-upstream.perf", "KDEB_PERF_FLAGS": flags})
+                out=out, env=env | {"DEB_BUILD_PROFILES": "pkg.linux-upstream.perf"})
     shutil.rmtree(into, ignore_errors=True)
     into.mkdir(parents=True)
     for pattern in ("*.deb", "*.changes", "*.buildinfo"):

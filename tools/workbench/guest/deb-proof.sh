@@ -21,7 +21,7 @@ perf_records_the_new_fields() {
 		unshare -pf sh -c 'i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done'
 	perf script -F time,tgid,simd >out
 	head -n 3 out
-	grep "$(date +%Y)-" out | grep -Eq '(^| )1/1 '
+	grep "$(date +%Y)-" out | grep -q ' 1/1@'
 }
 
 run_cases the_kernel_boots the_example_works_with_the_headers perf_records_the_new_fields
