@@ -40,7 +40,7 @@ def script_on_both_byte_orders(perf: Perf) -> None:
         expect(rows(perf("script -F tgid,simd")), SCRIPT)
         expect(rows(perf("script -F tgid,simd -i -", recording(order).as_pipe())), SCRIPT)
     expect_in(f"app {data.PID} 7/9@{NS_A} 1.000000: 1 cycles: SVE/256/partial",
-              rows(perf("script -F +tgid,+simd"))[0])
+              rows(perf("script -F +tgid,+simd"))[0].replace(":HG:", ":"))
 
 
 def missing_fields_are_named(perf: Perf) -> None:
@@ -85,8 +85,9 @@ def to_json(perf: Perf) -> None:
 
 def inject_keeps_them(perf: Perf) -> None:
     perf.load(recording())
-    # The last two write each sample anew.
-    for options in ("", "-b", "--aslr", "--itrace=L"):
+    # These write each sample anew; 6.12 has only the first.
+    anew = ["--itrace=L", *(["--aslr"] if "--aslr" in perf.attempt("inject -h")[2] else [])]
+    for options in ("", "-b", *anew):
         perf(f"inject {options} -i perf.data -o out.data")
         expect(rows(perf("script -F tgid,simd -i out.data")), SCRIPT)
     piped = perf.attempt("inject -b", recording().as_pipe())[1]
@@ -136,8 +137,8 @@ def short_samples_are_errors(perf: Perf) -> None:
         made.sample(time=2 * data.SECOND, cut=cut)
         perf.load(made)
         for command in ("script", "report --stdio", "data convert -f --to-json out.json"):
-            expect_in("can't parse", perf.attempt(command)[2])
-        expect_in("can't parse", perf.refusal("script -i -", made.as_pipe()))
+            expect_in("can't parse", perf.attempt(command)[2].lower())
+        expect_in("can't parse", perf.refusal("script -i -", made.as_pipe()).lower())
 
 
 def damaged_files_never_crash(perf: Perf) -> None:

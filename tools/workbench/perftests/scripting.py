@@ -79,7 +79,8 @@ def check(settings: Settings) -> str:
         dlfilter: (source.path / header).read_text(),
         stock_dlfilter_still_works: source.git("show", f"{source.source.commit}:{header}"),
     }
+    # The module of 6.12 cannot read a file.
     return harness.run(builds.for_host(settings), [
-        python_script, python_module,
+        python_script, *([] if settings.base == "6.12" else [python_module]),
         *(update_wrapper(partial(case, text), case) for case, text in headers.items()),
     ])

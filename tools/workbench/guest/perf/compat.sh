@@ -21,7 +21,7 @@ file_by() {
 	record "$1" -e cycles:u,cpu-clock:u -g -d --code-page-size --sample-cpu -k monotonic -z
 	# The guest has no addr2line to find inlined functions with.
 	same script -i perf.data --no-inline -F +addr,+code_page_size,+tod
-	same report -i perf.data --no-inline --stdio -q --sort comm,tgid,symbol
+	same report -i perf.data --no-inline --stdio -q --sort comm,pid,symbol
 }
 
 file_by_stock() {

@@ -5,7 +5,9 @@
 . /lib/tap.sh
 
 run_case() {
-	perf test -F -v "${1#stock: }" >log 2>&1 || true
+	# By number, since in 6.12 the name of a suite selects none of its cases.
+	suite=$(perf test list 2>&1 | grep -F -m 1 -- "${1#stock: }" | cut -d : -f 1)
+	perf test -F -v $((suite)) >log 2>&1 || true
 	cat log
 	if grep -q ': FAILED' log; then
 		return 1
