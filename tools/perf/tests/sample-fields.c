@@ -143,6 +143,9 @@ static int test__simd_names(struct test_suite *test __maybe_unused, int subtest 
 static int test__spe_flags(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
 	const u32 sve = ARM_SPE_OP_OTHER | ARM_SPE_OP_SVE;
+	const u64 partial = ARM_SPE_SVE_PARTIAL_PRED;
+	/* The hardware sets both events. */
+	const u64 empty = partial | ARM_SPE_SVE_EMPTY_PRED;
 	const struct {
 		const char *what;
 		u32 op;
@@ -151,12 +154,12 @@ static int test__spe_flags(struct test_suite *test __maybe_unused, int subtest _
 		u64 val;
 	} rows[] = {
 		{ "full", sve | ARM_SPE_OP_PRED, 0, 256, 0x01001301 },
-		{ "partial", sve | ARM_SPE_OP_PRED, BIT(17), 256, 0x01001101 },
-		{ "empty", sve | ARM_SPE_OP_PRED, BIT(17) | BIT(18), 256, 0x01001201 },
+		{ "partial", sve | ARM_SPE_OP_PRED, partial, 256, 0x01001101 },
+		{ "empty", sve | ARM_SPE_OP_PRED, empty, 256, 0x01001201 },
 		{ "unpredicated", sve, 0, 128, 0x00801401 },
-		{ "compare", sve, BIT(17), 128, 0x00801101 },
+		{ "compare", sve, partial, 128, 0x00801101 },
 		{ "unbounded", sve, 0, 4096, 0x00001401 },
-		{ "SME", ARM_SPE_OP_OTHER | ARM_SPE_OP_SME, BIT(17) | BIT(18), 0, 0x00001202 },
+		{ "SME", ARM_SPE_OP_OTHER | ARM_SPE_OP_SME, empty, 0, 0x00001202 },
 		{ "ASE", ARM_SPE_OP_OTHER | ARM_SPE_OP_ASE, 0, 0, 0x00801403 },
 		{ "scalar FP", ARM_SPE_OP_OTHER | ARM_SPE_OP_FP, 0, 0, 0x00001000 },
 		{ "ASE or not", ARM_SPE_OP_OTHER, 0, 0, 0 },
