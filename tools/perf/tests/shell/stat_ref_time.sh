@@ -20,9 +20,9 @@ check() {
 		END { exit !n || 2 * n != NR || wrong }' || fail "not from $low to $high: $*"
 }
 
-check 50 100 -C 0 -- taskset 1 perf test -w noploop 0.5
+check 50 100 -C 0 -- taskset 1 perf test -w noploop 1
 check 0 90 -- sleep 1
-check 0 100 -- perf test -w thloop 0.3
+check 0 100 -- perf test -w thloop 1
 check 0 100 -a -A -I 100 --interval-count 2
 
 perf stat -a -e ref-time --metric-only -x, -o "$out" true
