@@ -8,11 +8,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from . import compile_check, export, git, kernel, lint, manual, perf, programs, qemu, tree
-from .process import Failure, locked, output, say, step
+from .process import Failure, digest, locked, outdated, output, say, step
 from .settings import JOBS, Settings
 
 # Where code for one architecture alone is.
-ONLY = {"x86_64": ("arch/x86/",), "arm64": ("arch/arm64/", "drivers/perf/")}
+ONLY = {
+    "x86_64": ("arch/x86/", f"{programs.SELFTESTS}/x86_"),
+    "arm64": ("arch/arm64/", "drivers/perf/", f"{programs.SELFTESTS}/arm64_"),
+}
+NOT_KERNEL = ("tools/", "Documentation/", "MAINTAINERS", "scripts/")
 
 
 @dataclass
@@ -63,14 +67,15 @@ def _commits(work: tree.Tree, top: Path, mail: Path) -> Iterator[tuple[str, list
 
 def _kernel(settings: Settings, top: Path, paths: list[str], so_far: list[str]) -> list[Path]:
     out = top.with_name(settings.arch.name)
-    others = tuple(p for arch, only in ONLY.items() if arch != settings.arch.name for p in only)
-    mine = [path for path in paths
-            if not path.startswith(("tools/", "Documentation/", "MAINTAINERS", "scripts/", *others))]
+    mine = [path for path in paths if not path.startswith(NOT_KERNEL)]
     if not mine:
         return []
-    if any("Kconfig" in path for path in mine) or not (out / ".config").exists():
-        # Options that do not exist yet are dropped.
-        kernel.configure_from(settings, kernel.wanted_config(settings), out, top=top)
+    wanted = kernel.wanted_config(settings)
+    kconfigs = git.git(top, "ls-files", "--stage", "*Kconfig*")
+    with outdated(out / "configured", digest(*wanted, kconfigs)) as due:
+        if due:
+            # Options that do not exist yet are dropped.
+            kernel.configure_from(settings, wanted, out, top=top)
     # A header or Kconfig shows its faults in the files that use it.
     sources = so_far if any(not path.endswith((".c", "Makefile")) for path in mine) else mine
     targets = compile_check.objects(top, out, settings.arch.name, sources)
@@ -107,12 +112,13 @@ def linux(settings: Settings) -> str:
     with locked(top):
         for title, paths in _commits(work, top, export.series_dir(settings, work)):
             so_far = sorted({*so_far, *paths})
-            for arch in settings.arches:
+            own = [a for a in settings.arches if any(path.startswith(ONLY[a]) for path in paths)]
+            for arch in own or settings.arches[:1]:
                 symbols[arch].note(title, _kernel(settings.on(arch), top, paths, so_far))
                 _selftests(settings.on(arch), top, paths)
             if any(path.startswith(perf.SOURCES) for path in paths):
                 symbols["perf"].note(title, perf.objects(settings.on("x86_64"), top,
-                                                         top.with_name("perf"), paths, quick=True))
+                                                         top.with_name("perf"), paths, "DEBUG=1"))
             if any(path.endswith(".rst") for path in paths):
                 text += manual.build(top, top.with_name("manual"))
             for script in (path for path in paths if path.startswith("scripts/package/")):

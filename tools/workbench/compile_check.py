@@ -98,5 +98,5 @@ def other_bases(settings: Settings) -> str:
         if base != settings.base:
             other = replace(settings, base=base, ksrc=None)
             text += "".join(_guest(other.on(arch), f"W=1 on {base}") for arch in settings.arches)
-            perf_files(other.on("x86_64"), "x86_64")
+            perf_files(other.on("x86_64"), "x86_64", "DEBUG=1")
     return text

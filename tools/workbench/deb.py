@@ -80,7 +80,7 @@ def _prove(settings: Settings, packages: list[Path]) -> None:
         output([f"{settings.arch.cross}gcc", "-static", "-Wall", "-Werror", "-isystem", include,
                 "-isystem", include / f"{settings.arch.gnu}-linux-gnu", "-o", root / "consumer",
                 ROOT / programs.CONSUMER])
-        files = {
+        files: dict[str, Path | str] = {
             "/bin/consumer": root / "consumer", "/bin/perf": root / "usr/bin/perf",
             "/consumer-test": programs.GUEST / "consumer-test.sh",
             "/proof": programs.GUEST / "deb-proof.sh", **guest_files.tap(settings),

@@ -40,19 +40,19 @@ def _command(settings: Settings, top: Path, out: Path, *options: str) -> list[st
 
 
 def objects(
-    settings: Settings, top: Path, out: Path, paths: Iterable[str], *options: str,
-    quick: bool = False,
+    settings: Settings, top: Path, out: Path, paths: Iterable[str], *options: str
 ) -> list[Path]:
     """Compile, of these files of the kernel tree top, those that are perf's."""
     host.require(*LIBRARIES)
     names = [path.removeprefix("tools/perf/") for path in paths if path.startswith("tools/perf/")]
     targets = [out / f"{name[:-1]}o" for name in names
                if name.endswith(".c") and not re.search(NEED_MORE, name)]
+    # A single object does not wait for libsymbol to install its header.
+    command = _command(settings, top, out, *LEAN, "NO_LIBPYTHON=1",
+                       f"EXTRA_CFLAGS=-I{top}/tools/lib", *options)
     step(f"compiling {len(targets)} files of perf in {out.name}",
-         [*_command(settings, top, out, *LEAN, "NO_LIBPYTHON=1", *options), JOBS,
-          # A single object does not wait for libsymbol to install its header.
-          f"EXTRA_CFLAGS=-I{top}/tools/lib",
-          *(["DEBUG=1"] if quick else []), *(targets or ["prepare"])], out / "build.log", env=ccache_env(top.parent))
+         [*command, JOBS, *(list(map(str, targets)) or ["prepare"])], out / "build.log",
+         env=ccache_env(top.parent))
     return targets
 
 

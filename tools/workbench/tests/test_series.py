@@ -106,7 +106,8 @@ class SeriesTest(unittest.TestCase):
         self.assertNotIn("first", self.patch("old/one"))
         fresh = self.open("fresh", "old").path
         self.assertEqual((fresh / "new.c").read_text(), "adapted\n")
-        self.assertRegex((fresh / "old.c").read_text(), r"(?s)first\nsecond.*30\nlate\nline 31\nline 32\nolder")
+        self.assertRegex((fresh / "old.c").read_text(),
+                         r"(?s)first\nsecond.*30\nlate\nline 31\nline 32\nolder")
 
     def test_windows_line_ends_and_byte_order_mark(self):
         for path in self.stored.iterdir():

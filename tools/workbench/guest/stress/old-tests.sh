@@ -15,11 +15,11 @@ for test in /old/*; do
 	killall -q -KILL "${test##*/}"
 done
 
-perf test list 2>&1 | sed -n 's/^ *\([0-9]*\): \(.*[^ ]\) *$/\1 \2/p' >list
+perf test list 2>&1 | sed -n 's/^ *\([0-9]*\): \(.*[^ ]\) *$/\1 \2/p' >suites
 while read -r number name; do
 	wanted "$name" || continue
 	timeout -s KILL 60 perf test "$number" >log 2>&1 </dev/null
 	echo "$name|$(sed -n 's/.*: \(Ok\|Skip\|FAILED\).*/\1/p' log | sort | uniq -c | xargs)"
 	killall -q -KILL perf
-done <list
+done <suites
 true
