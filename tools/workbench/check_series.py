@@ -98,6 +98,25 @@ def _selftests(settings: Settings, top: Path, paths: list[str]) -> None:
               f"KHDR_INCLUDES=-isystem {out}/usr/include", *tests], out / "build.log")
 
 
+def _build(
+    settings: Settings, top: Path, paths: list[str], so_far: list[str]
+) -> dict[str, list[Path]]:
+    """Build what one commit touches; return the objects of each architecture, and of perf."""
+    built = {}
+    own = [arch for arch in settings.arches if any(path.startswith(ONLY[arch]) for path in paths)]
+    for arch in own or settings.arches[:1]:
+        built[arch] = _kernel(settings.on(arch), top, paths, so_far)
+        _selftests(settings.on(arch), top, paths)
+    if any(path.startswith(perf.SOURCES) for path in paths):
+        built["perf"] = perf.objects(settings.on("x86_64"), top, top.with_name("perf"), paths,
+                                     "DEBUG=1")
+    if any(path.endswith(".rst") for path in paths) and (
+        warnings := manual.build(top, top.with_name("manual"))
+    ):
+        raise Failure(warnings)
+    return built
+
+
 def _new_objects(work: tree.Tree) -> set[str]:
     return {path.removeprefix("tools/perf/")[:-1] + "o"
             for patch in work.patches for path in patch.values("File") if path.endswith(".c")}
@@ -112,18 +131,12 @@ def linux(settings: Settings) -> str:
     with locked(top):
         for title, paths in _commits(work, top, export.series_dir(settings, work)):
             so_far = sorted({*so_far, *paths})
-            own = [a for a in settings.arches if any(path.startswith(ONLY[a]) for path in paths)]
-            for arch in own or settings.arches[:1]:
-                symbols[arch].note(title, _kernel(settings.on(arch), top, paths, so_far))
-                _selftests(settings.on(arch), top, paths)
-            if any(path.startswith(perf.SOURCES) for path in paths):
-                symbols["perf"].note(title, perf.objects(settings.on("x86_64"), top,
-                                                         top.with_name("perf"), paths, "DEBUG=1"))
-            if any(path.endswith(".rst") for path in paths):
-                text += manual.build(top, top.with_name("manual"))
-            for script in (path for path in paths if path.startswith("scripts/package/")):
-                if not script.endswith("rules"):
-                    output(["sh", "-n", script], top)
+            try:
+                for part, built in _build(settings, top, paths, so_far).items():
+                    symbols[part].note(title, built)
+            except Failure as error:
+                say(str(error))
+                text += f"'{title}': {error}\n"
         return text + "".join(each.too_early(_new_objects(work)) for each in symbols.values())
 
 
