@@ -36,7 +36,7 @@ class Test:
     seconds: int = 500
     # Every case also passes on the stock kernel.
     stock: bool = False
-    # Per machine, a pattern for the cases whose feature that machine lacks.
+    # Per machine or base, a pattern for the cases whose feature that one lacks.
     may_skip: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -46,8 +46,9 @@ class Test:
     def passes_on_stock(self, case: str) -> bool:
         return self.stock or "stock" in re.split(r"[\W_]+", case)
 
-    def skip_allowed(self, machine: str, case: str) -> bool:
-        return machine in self.may_skip and bool(re.search(self.may_skip[machine], case))
+    def skip_allowed(self, machine: str, base: str, case: str) -> bool:
+        return any(re.search(pattern, case) for lacking, pattern in self.may_skip.items()
+                   if lacking in (machine, base))
 
 
 def load() -> list[Test]:

@@ -32,7 +32,7 @@ def _judge(settings: Settings, test: plan.Test, cases: list[tap.Case]) -> list[O
     machine = settings.machine.name
     outcomes = []
     for case in cases:
-        if case.verdict == "skip" and not test.skip_allowed(machine, case.name):
+        if case.verdict == "skip" and not test.skip_allowed(machine, settings.base, case.name):
             case = tap.Case(case.name, "fail", f"skipped, but {machine} has this: {case.note}")
         outcomes.append(Outcome(f"{machine} {_label(test)}", case, test.passes_on_stock(case.name)))
     return outcomes

@@ -3,6 +3,8 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <linux/bpf.h>
+#include <signal.h>
+#include <ucontext.h>
 
 #include "../kselftest_harness.h"
 #include "perf_test_spe.h"
@@ -215,6 +217,35 @@ TEST_F(spe, modes)
 	count_modes(_metadata, &self->attr, &user, &kernel);
 	EXPECT_EQ(0, user);
 	EXPECT_LT(0, kernel);
+}
+
+static void step_over(int signal, siginfo_t *info, void *context)
+{
+	((ucontext_t *)context)->uc_mcontext.pc += 4;
+}
+
+TEST_F(spe, faulting_load_shows_no_kernel_address)
+{
+	struct sigaction action = { .sa_sigaction = step_over, .sa_flags = SA_SIGINFO };
+	int fd, loads = 0;
+	struct sample s;
+
+	ASSERT_EQ(0, sigaction(SIGSEGV, &action, NULL));
+	self->attr.config = SPE_JITTER | SPE_LOAD_FILTER;
+	self->attr.sample_period = 256;
+	self->attr.sample_type |= PERF_SAMPLE_ADDR;
+	fd = spe_open(&self->attr, 0, -1, &ring, 64);
+	ASSERT_LE(0, fd);
+	for (int round = 0; round < 100 && loads < 3; round++) {
+		ASSERT_EQ(0, event_enable(fd));
+		load(500, (void *)0xffff800080000000UL);
+		ASSERT_EQ(0, event_disable(fd));
+		while (ring_next_sample(&ring, &self->attr, &s)) {
+			ASSERT_LE(0, (__s64)s.addr);
+			loads += sample_at(&s, load_ip);
+		}
+	}
+	EXPECT_LE(3, loads);
 }
 
 TEST_F(spe, unprivileged_gets_no_kernel_address)

@@ -96,6 +96,34 @@ TEST_F(ref, count_over_hz_is_cpu_time)
 	expect_rate(_metadata, event_open(&self->attr, 0, -1, -1), self->hz);
 }
 
+static __u64 constant_rate_counter(void)
+{
+	__u64 count = 0;
+
+#ifdef __aarch64__
+	asm volatile("isb; mrs %0, cntvct_el0" : "=r" (count));
+#elif defined(__x86_64__) || defined(__i386__)
+	count = __builtin_ia32_rdtsc();
+#endif
+	return count;
+}
+
+/* Unlike the event, the TSC and the system counter never pause: no TOLERANCE here. */
+TEST_F(ref, hz_is_the_rate_of_the_timestamp_counter)
+{
+	double rate = 0;
+
+	for (int n = 0; n < ATTEMPTS && !near(rate, self->hz, 0.002); n++) {
+		__u64 start = clock_ns(CLOCK_MONOTONIC_RAW), count = constant_rate_counter();
+
+		usleep(200000);
+		count = constant_rate_counter() - count;
+		rate = (double)count * NS_PER_S / (clock_ns(CLOCK_MONOTONIC_RAW) - start);
+	}
+	EXPECT_TRUE(near(rate, self->hz, 0.002))
+		TH_LOG("measured %.0f Hz", rate);
+}
+
 TEST_F(ref, event_may_name_its_pmu)
 {
 	self->attr.config |= (__u64)pmu_type(self->pmu.name) << PERF_PMU_TYPE_SHIFT;
