@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from . import compile_check, export, git, kernel, lint, manual, perf, programs, qemu, tree
+from .patches import Patch
 from .process import Failure, digest, locked, outdated, output, say, step
 from .settings import JOBS, Settings
 
@@ -36,10 +37,13 @@ class Symbols:
         self.steps.append((title, set(self.objects), self._names(self.objects, "--undefined-only")
                            - self._names(self.objects, "--defined-only")))
 
-    def too_early(self, new_files: set[str]) -> str:
-        """An object that is not built yet counts as missing only if its source is ours."""
+    def too_early(self, patches: list[Patch], object_of: Callable[[str], str]) -> str:
+        """An object that is not built yet counts as missing only if a later patch brings it."""
         text = ""
+        titles = [patch.message.partition("\n")[0] for patch in patches]
         for title, built, undefined in self.steps:
+            new_files = {object_of(path) for patch in patches[titles.index(title) + 1 :]
+                         for path in patch.values("File") if path.endswith(".c")}
             known = {path for path in self.objects
                      if path in built or any(str(path).endswith(f"/{name}") for name in new_files)}
             if early := undefined & self._names(known, "--defined-only"):
@@ -117,9 +121,8 @@ def _build(
     return built
 
 
-def _new_objects(work: tree.Tree) -> set[str]:
-    return {path.removeprefix("tools/perf/")[:-1] + "o"
-            for patch in work.patches for path in patch.values("File") if path.endswith(".c")}
+def _object_of(source: str) -> str:
+    return source.removeprefix("tools/perf/")[:-1] + "o"
 
 
 def linux(settings: Settings) -> str:
@@ -137,7 +140,7 @@ def linux(settings: Settings) -> str:
             except Failure as error:
                 say(str(error))
                 text += f"'{title}': {error}\n"
-        return text + "".join(each.too_early(_new_objects(work)) for each in symbols.values())
+        return text + "".join(each.too_early(work.patches, _object_of) for each in symbols.values())
 
 
 def qemu_series(settings: Settings) -> str:
@@ -161,9 +164,7 @@ def qemu_series(settings: Settings) -> str:
             ]
             qemu.ninja(copy, f"compiling {len(targets)} files", "build.ninja", *targets)
             symbols.note(title, [out / name for name in targets])
-        ours = {path.replace("/", "_") + ".o" for patch in work.patches
-                for path in patch.values("File")}
-        return symbols.too_early(ours)
+        return symbols.too_early(work.patches, lambda source: source.replace("/", "_") + ".o")
 
 
 def run(settings: Settings) -> int:
