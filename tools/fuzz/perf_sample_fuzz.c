@@ -23,11 +23,12 @@
 			 PERF_SAMPLE_DATA_PAGE_SIZE | PERF_SAMPLE_CODE_PAGE_SIZE | \
 			 PERF_SAMPLE_SIMD_FLAGS)
 
-/* read_format and, where perf takes it too, branch_sample_type */
 #ifdef LINUX_6_12
-#define NO_FORMATS	0
+#define record_size(sample, type)	perf_event__sample_event_size(sample, type, 0)
+#define synthesize(event, type, sample)	perf_event__synthesize_sample(event, type, 0, sample)
 #else
-#define NO_FORMATS	0, 0
+#define record_size(sample, type)	perf_event__sample_event_size(sample, type, 0, 0)
+#define synthesize(event, type, sample)	perf_event__synthesize_sample(event, type, 0, 0, sample)
 #endif
 
 struct prefix {
@@ -37,8 +38,6 @@ struct prefix {
 	u8 foreign;
 	u8 fixed_size;
 };
-
-int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 
 /* Where no field has a variable size, the layout follows from the bits alone. */
 static void check_layout(const struct prefix *in, u64 type, const u8 *body, size_t size,
@@ -66,12 +65,12 @@ static void check_layout(const struct prefix *in, u64 type, const u8 *body, size
 static void check_round_trip(struct evsel *evsel, const struct perf_sample *sample)
 {
 	u64 type = evsel->core.attr.sample_type & (WORDS | NEW_FIELDS);
-	size_t size = perf_event__sample_event_size(sample, type, NO_FORMATS);
+	size_t size = record_size(sample, type);
 	union perf_event *event = malloc(size);
 	struct perf_sample again;
 
 	event->header = (struct perf_event_header){ .type = PERF_RECORD_SAMPLE, .size = size };
-	check(!perf_event__synthesize_sample(event, type, NO_FORMATS, sample));
+	check(!synthesize(event, type, sample));
 
 	evsel->core.attr.sample_type = type;
 	evsel->needs_swap = false;

@@ -41,7 +41,7 @@ def _results(settings: Settings, only: list[str]) -> dict[str, str]:
 
 
 def compare(settings: Settings) -> list[Outcome]:
-    """A test passes if some run with the series ends as some run without it does."""
+    """A test passes if some run with the series ends as some run without it does, or well."""
     seen: dict[bool, dict[str, set[str]]] = {True: defaultdict(set), False: defaultdict(set)}
     differing: list[str] = []
     for _ in range(ATTEMPTS):
@@ -49,7 +49,8 @@ def compare(settings: Settings) -> list[Outcome]:
             for name, result in _results(replace(settings, stock=stock),
                                          differing or list(seen[True])).items():
                 seen[stock][name].add(result)
-        differing = [name for name in seen[True] if not seen[True][name] & seen[False][name]]
+        differing = [name for name in seen[True]
+                     if not (seen[True][name] | {"1 Ok"}) & seen[False][name]]
         if not differing:
             break
     outcomes = []

@@ -6,7 +6,11 @@
 #include "../kselftest_harness.h"
 #include "perf_test_task.h"
 
-#define __own_frame __attribute__((__noinline__, __used__))
+#ifdef __clang__
+#define __own_frame __attribute__((__optnone__))
+#else
+#define __own_frame __attribute__((__noipa__))
+#endif
 
 static struct ring ring;
 
