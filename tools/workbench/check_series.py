@@ -9,8 +9,8 @@ from pathlib import Path
 
 from . import compile_check, export, git, kernel, lint, manual, perf, programs, qemu, tree
 from .patches import Patch
-from .process import Failure, digest, locked, outdated, output, say, step
-from .settings import JOBS, Settings
+from .process import Failure, digest, locked, outdated, output, say
+from .settings import Settings
 
 # Where code for one architecture alone is.
 ONLY = {
@@ -92,14 +92,9 @@ def _selftests(settings: Settings, top: Path, paths: list[str]) -> None:
     touched = [top / path for path in paths if path.startswith(programs.SELFTESTS)]
     out = top.with_name(f"selftests-{settings.arch.name}")
     if touched:
-        kernel.make(settings, f"exporting the UAPI headers for {out.name}", "headers", out=out,
-                    top=top)
-        tests = [out / path.stem for path in programs.for_arch(settings, touched)
-                 if path.suffix == ".c"]
-        step(f"building {out.name}",
-             ["make", JOBS, "-C", top / programs.SELFTESTS, f"OUTPUT={out}",
-              f"ARCH={settings.arch.name}", f"CC={settings.arch.cross}gcc",
-              f"KHDR_INCLUDES=-isystem {out}/usr/include", *tests], out / "build.log")
+        names = [path.stem for path in programs.for_arch(settings, touched) if path.suffix == ".c"]
+        programs.make_selftests(top, out, kernel.export_headers(settings, out, top=top), names,
+                                f"ARCH={settings.arch.name}", f"CC={settings.arch.cross}gcc")
 
 
 def _build(
@@ -121,10 +116,6 @@ def _build(
     return built
 
 
-def _object_of(source: str) -> str:
-    return source.removeprefix("tools/perf/")[:-1] + "o"
-
-
 def linux(settings: Settings) -> str:
     work = tree.linux(settings)
     top = settings.out / f"check-series-{settings.base}/linux"
@@ -140,7 +131,8 @@ def linux(settings: Settings) -> str:
             except Failure as error:
                 say(str(error))
                 text += f"'{title}': {error}\n"
-        return text + "".join(each.too_early(work.patches, _object_of) for each in symbols.values())
+        return text + "".join(each.too_early(work.patches, perf.object_of)
+                              for each in symbols.values())
 
 
 def qemu_series(settings: Settings) -> str:

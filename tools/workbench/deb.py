@@ -9,9 +9,9 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from . import guest, host, kernel, perf, programs, tree
+from . import guest, host, kernel, perf, programs, tap, tree
 from .perftests import guest_files
-from .process import Failure, locked, output, say, write_if_changed
+from .process import Failure, locked, output, say
 from .settings import ROOT, Settings, kernel_version
 
 MAX_CONFIG_BYTES = 4 << 20
@@ -43,8 +43,7 @@ def _configure(settings: Settings, given: bytes | None, out: Path) -> None:
     if given is None:
         kernel.configure_exactly(settings, kernel.wanted_config(settings), out)
         return
-    write_if_changed(out / ".config", given)
-    kernel.make(settings, "configuring Linux for the packages", "olddefconfig", out=out)
+    kernel.configure_as(settings, given, out)
     if kernel.unmet(["CONFIG_PERF_EVENTS=y"], out / ".config"):
         raise Failure(f"CONFIG={settings.variables['CONFIG']} lacks CONFIG_PERF_EVENTS=y")
 
@@ -89,7 +88,7 @@ def _prove(settings: Settings, packages: list[Path]) -> None:
         job = guest.Job("deb", f"/proof {shlex.quote(release)}", files, echo=guest.passthrough,
                         linux=kernel.Kernel(image, []))
         text = guest.run(settings, job).checked()
-    if "\nnot ok" in text or "\nok 3" not in text:
+    if any(case.verdict != "pass" for case in tap.parse(text, 0)):
         raise Failure("the packages were built, but do not work")
 
 

@@ -15,6 +15,9 @@ BUILD_ENV = {
     "KBUILD_BUILD_TIMESTAMP": "@0", "KBUILD_BUILD_USER": "perf",
     "KBUILD_BUILD_HOST": "workbench", "KBUILD_BUILD_VERSION": "1",
 }
+# ccache does not see the files that a source takes in with .incbin, such as the compressed
+# kernel, its config and its keys. It would answer with an object that holds the old ones.
+CCACHE = "$(if $(foreach f,$(filter %.S %.c,$<),$(findstring .incbin,$(file <$f))),,ccache )"
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ def make(
     return step(
         what,
         ["make", JOBS, "-C", top, f"O={out}", f"ARCH={settings.arch.name}",
-         f"CROSS_COMPILE={cross}", f"CC=ccache {cross}gcc", "HOSTCC=ccache gcc",
+         f"CROSS_COMPILE={cross}", f"CC={CCACHE}{cross}gcc", "HOSTCC=ccache gcc",
          "LOCALVERSION=", *args],
         out / "build.log", env={**env, **ccache_env(top.parent)},
     )
@@ -70,17 +73,23 @@ def unmet(wanted: list[str], config: Path) -> list[str]:
 
 def configure_from(
     settings: Settings, wanted: list[str], out: Path, *args: str, top: Path | None = None
-) -> list[str]:
-    """Configure allnoconfig plus wanted, and return the lines that did not take effect."""
+) -> None:
+    """Configure allnoconfig plus as much of wanted as the tree accepts."""
     write_if_changed(out / "wanted.config", "\n".join([*wanted, ""]).encode())
     make(settings, f"configuring Linux for {out.name}", *args,
          f"KCONFIG_ALLCONFIG={out}/wanted.config", "allnoconfig", out=out, top=top)
-    return unmet(wanted, out / ".config")
 
 
 def configure_exactly(settings: Settings, wanted: list[str], out: Path, *args: str) -> None:
-    if lost := configure_from(settings, wanted, out, *args):
+    configure_from(settings, wanted, out, *args)
+    if lost := unmet(wanted, out / ".config"):
         raise Failure(f"this kernel's Kconfig does not accept {' '.join(lost)}")
+
+
+def configure_as(settings: Settings, config: bytes, out: Path, *args: str) -> None:
+    """Configure from a whole .config; options that it lacks take their defaults."""
+    write_if_changed(out / ".config", config)
+    make(settings, f"configuring Linux for {out.name}", *args, "olddefconfig", out=out)
 
 
 def configure(settings: Settings) -> None:
@@ -107,11 +116,15 @@ def build(settings: Settings) -> Kernel:
     return Kernel(out / settings.arch.image, [(out / name).with_suffix(".ko") for name in order])
 
 
+def export_headers(settings: Settings, out: Path, *args: str, top: Path | None = None) -> Path:
+    make(settings, f"exporting the UAPI headers to {out.name}", *args, "headers", out=out, top=top)
+    return out / "usr/include"
+
+
 def headers(settings: Settings) -> Path:
-    """The include directory of the tree's UAPI headers."""
+    """The include directory of the work tree's UAPI headers."""
     out = settings.kernel_dir / f"headers-{settings.arch.name}"
     with outdated(out / "built", tree.linux(settings).fingerprint("*/uapi/*")) as due:
         if due:
-            make(settings, f"exporting the UAPI headers for {settings.arch.name}", "headers",
-                 out=out)
+            export_headers(settings, out)
     return out / "usr/include"

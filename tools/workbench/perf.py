@@ -39,14 +39,18 @@ def _command(settings: Settings, top: Path, out: Path, *options: str) -> list[st
     ]
 
 
+def object_of(source: str) -> str:
+    """Where a C file of the kernel tree has its object, below the directory of its build."""
+    return source.removeprefix("tools/perf/").removesuffix(".c") + ".o"
+
+
 def objects(
     settings: Settings, top: Path, out: Path, paths: Iterable[str], *options: str
 ) -> list[Path]:
     """Compile, of these files of the kernel tree top, those that are perf's."""
     host.require(*LIBRARIES)
-    names = [path.removeprefix("tools/perf/") for path in paths if path.startswith("tools/perf/")]
-    targets = [out / f"{name[:-1]}o" for name in names
-               if name.endswith(".c") and not re.search(NEED_MORE, name)]
+    targets = [out / object_of(path) for path in paths
+               if re.fullmatch(r"tools/perf/.*\.c", path) and not re.search(NEED_MORE, path)]
     # A single object does not wait for libsymbol to install its header.
     command = _command(settings, top, out, *LEAN, "NO_LIBPYTHON=1",
                        f"EXTRA_CFLAGS=-I{top}/tools/lib", *options)

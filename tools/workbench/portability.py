@@ -10,8 +10,8 @@ from pathlib import Path
 
 from . import compile_check, host, kernel, kselftest, lint, manual, programs, sources, tree
 from .machines import ARCHES
-from .process import Failure, output, step, write_if_changed
-from .settings import JOBS, Settings
+from .process import Failure, output
+from .settings import Settings
 
 CLANG = "clang-19"
 # Kbuild's ARCH: the compiler's prefix, and Debian's name of the architecture.
@@ -75,10 +75,9 @@ def _toolchain(variant: Variant) -> list[str]:
 
 
 def _configure(settings: Settings, variant: Variant, out: Path) -> None:
-    what = f"configuring Linux for {out.name}"
     if not variant.options:
-        write_if_changed(out / ".config", sources.debian_config(settings.on(variant.arch)))
-        kernel.make(settings, what, *_toolchain(variant), "olddefconfig", out=out)
+        kernel.configure_as(settings, sources.debian_config(settings.on(variant.arch)), out,
+                            *_toolchain(variant))
         return
     wanted = [f"CONFIG_{option}" for option in ("EXPERT=y", "MULTIUSER=y", "PRINTK=y",
                                                 *variant.options.split())]
@@ -88,14 +87,11 @@ def _configure(settings: Settings, variant: Variant, out: Path) -> None:
 def _tools(settings: Settings, name: str, variant: Variant) -> None:
     """Both builds make an error of every warning."""
     top, out = tree.linux(settings).path, settings.kernel_dir / f"check-{name}"
-    kernel.make(settings, f"exporting the UAPI headers for {name}", *_toolchain(variant),
-                "headers", out=out)
-    tests = [out / source.stem for source in (top / programs.SELFTESTS).glob("*_test.c")
+    include = kernel.export_headers(settings, out, *_toolchain(variant))
+    names = [source.stem for source in (top / programs.SELFTESTS).glob("*_test.c")
              if not source.name.startswith(("arm64_", *(["x86_"] * (variant.arch == "s390"))))]
-    step(f"compiling the kselftests for {name}",
-         ["make", JOBS, "-kC", top / programs.SELFTESTS, f"OUTPUT={out}", *_toolchain(variant),
-          "USERCFLAGS=-Werror -Wno-unused-command-line-argument",
-          f"KHDR_INCLUDES=-isystem {out}/usr/include", *tests], out / "selftests.log")
+    programs.make_selftests(top, out, include, names, "-k", *_toolchain(variant),
+                            "USERCFLAGS=-Werror -Wno-unused-command-line-argument")
     foreign = ["NO_LIBELF=1", "NO_LIBZSTD=1"] if CROSS[variant.arch][0] else []
     compile_check.perf_files(settings, name, *_toolchain(variant), *foreign)
 
@@ -116,7 +112,7 @@ def uapi(settings: Settings) -> str:
     out = settings.kernel_dir / "check-uapi"
     wanted = ["CONFIG_64BIT=y", "CONFIG_HEADERS_INSTALL=y", "CONFIG_UAPI_HEADER_TEST=y"]
     kernel.configure_exactly(settings, wanted, out)
-    kernel.make(settings, "exporting the UAPI headers", "headers", "syncconfig", out=out)
+    include = kernel.export_headers(settings, out, "syncconfig")
     test = "usr/include/linux/perf_event.hdrtest"
     (out / test).unlink(missing_ok=True)
     log = kernel.make(settings, "checking the UAPI header", "run-command",
@@ -127,7 +123,7 @@ def uapi(settings: Settings) -> str:
         (Path(work) / "use.cc").write_text(CPLUSPLUS)
         for bits in ("-m64", "-m32"):
             output(["g++", bits, "-std=c++11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only",
-                    f"-I{out}/usr/include", "use.cc"], Path(work))
+                    f"-I{include}", "use.cc"], Path(work))
     return "".join(re.findall(r".*perf_event\.h:.*\n", log))
 
 

@@ -39,8 +39,16 @@ def build(settings: Settings, source: Path, *flags: str) -> Path:
     return program
 
 
+def make_selftests(top: Path, out: Path, include: Path, names: list[str], *args: str) -> None:
+    """Run the kselftests' own Makefile in the tree top, against the UAPI headers in include."""
+    step(f"building the kselftests in {out.name}",
+         ["make", JOBS, "-C", top / SELFTESTS, f"OUTPUT={out}", f"KHDR_INCLUDES=-isystem {include}",
+          *args, *(out / name for name in names)],
+         out / "selftests.log", env=ccache_env(top.parent))
+
+
 def selftests(settings: Settings, names: list[str], compat: bool = False) -> list[Path]:
-    """Build kselftests with their own Makefile; always the series', also for STOCK=1."""
+    """Static kselftests; always the series', also for STOCK=1."""
     patched = replace(settings, stock=False)
     arch, cross = settings.arch.name, settings.arch.cross
     if compat:
@@ -48,15 +56,11 @@ def selftests(settings: Settings, names: list[str], compat: bool = False) -> lis
         arch, cross = "i386", "i686-linux-gnu-"
     include = kernel.headers(patched)
     out = patched.kernel_dir / f"selftests-{arch}"
-    programs = [out / name for name in names]
-    if programs:
+    if names:
         with locked(out):
-            step(f"building the kselftests for {arch}",
-                 ["make", JOBS, "-C", tree.linux(patched).path / SELFTESTS, f"OUTPUT={out}",
-                  f"ARCH={arch}", f"CC={cross}gcc", "USERLDFLAGS=-static",
-                  f"KHDR_INCLUDES=-isystem {include}", *programs],
-                 out / "build.log", env=ccache_env(patched.kernel_dir))
-    return programs
+            make_selftests(tree.linux(patched).path, out, include, names, f"ARCH={arch}",
+                           f"CC={cross}gcc", "USERLDFLAGS=-static")
+    return [out / name for name in names]
 
 
 def module(settings: Settings, name: str) -> Path:

@@ -7,9 +7,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from .. import tests
-from ..process import Failure, step
-from ..settings import ROOT
+from .. import kernel, tests
+from ..process import Failure, output, step
+from ..settings import ROOT, ccache_env
 
 
 def make(*args):
@@ -52,6 +52,15 @@ class CommandTest(unittest.TestCase):
     def test_full_disk(self):
         with self.assertRaisesRegex(Failure, "the disk is full"):
             step("filling a disk", ["cp", "/bin/true", "/dev/full"], self.top / "log")
+
+    def test_cached_compiler_sees_a_new_payload_of_the_same_size(self):
+        (self.top / "piggy.S").write_text('.incbin "payload"\n')
+        (self.top / "Makefile").write_text("%.o: %.S\n\t$(CC) -Wp,-MMD,deps -c -o $@ $<\n")
+        env = ccache_env(self.top) | {"CCACHE_DIR": str(self.top / "ccache")}
+        for payload in (b"the old kernel", b"the new kernel"):
+            (self.top / "payload").write_bytes(payload)
+            output(["make", "-B", f"CC={kernel.CCACHE}gcc", "piggy.o"], self.top, env)
+            self.assertIn(payload, (self.top / "piggy.o").read_bytes())
 
     def test_exec_keeps_arguments_streams_and_status(self):
         program = self.top / "it's a $script"
