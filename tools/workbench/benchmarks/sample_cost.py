@@ -11,7 +11,7 @@ ROWS = (
     ("sample with IP", "ip", "stock", "ip", None),
     ("sample with IP|TID|TIME|CPU", "basic", "stock", "basic", 0.95),
     ("that plus TGID, on CLOCK_REALTIME", "tgid", "stock", "basic", 1.0),
-    ("that, against a BPF program", "tgid", "stock", "bpf", 1.0),
+    ("that, against a BPF program", "tgid", "ours", "bpf", 1.0),
     ("fork and exit, no event open", "fork", "stock", "fork", 1.005),
     ("context switch, no event open", "switch", "stock", "switch", 1.005),
     ("100 threads against 10", "threads-100", "ours", "threads-10", None),
@@ -22,7 +22,8 @@ ROWS = (
 
 def measure(settings: Settings) -> dict[str, float]:
     program = programs.build(settings, programs.GUEST / "bench/sample_cost.c")
-    job = guest.Job("sample-cost", "/sample_cost", {"/sample_cost": program})
+    # Where the stack happens to lie decides how many page tables a fork copies.
+    job = guest.Job("sample-cost", "/sample_cost", {"/sample_cost": program}, "norandmaps")
     lines = guest.run(replace(settings, icount=True), job).checked().splitlines()
     return {name: float(value) for name, value in map(str.split, lines)}
 
