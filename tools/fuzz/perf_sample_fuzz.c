@@ -5,6 +5,7 @@
  */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "util/event.h"
 #include "util/evsel.h"
@@ -97,6 +98,22 @@ static void check_text(const struct perf_sample *sample)
 		check(!wall_clock__parse(text, &time) && time == sample->time);
 }
 
+/*
+ * Room for a record, with no access behind it. AddressSanitizer would miss an
+ * unaligned access that starts inside the record and ends outside.
+ */
+static void *before_a_hole(size_t size)
+{
+	const size_t room = 1 << 16;
+	static char *area;
+
+	if (!area) {
+		area = mmap(NULL, 2 * room, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+		check(!mprotect(area, room, PROT_READ | PROT_WRITE));
+	}
+	return area + room - size;
+}
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	static struct evsel evsel;
@@ -134,8 +151,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	evsel.sample_size = __evsel__sample_size(type);
 	evsel.needs_swap = in.foreign;
 
-	/* No larger than the record, so that reading past it is caught. */
-	event = malloc(sizeof(event->header) + size);
+	event = before_a_hole(sizeof(event->header) + size);
 	event->header = (struct perf_event_header){
 		.type = PERF_RECORD_SAMPLE,
 		.size = sizeof(event->header) + size,
@@ -151,6 +167,5 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	}
 
 	perf_sample__exit(&sample);
-	free(event);
 	return 0;
 }

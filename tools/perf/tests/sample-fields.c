@@ -28,10 +28,24 @@ struct record {
 #define RECORD_TYPE \
 	(PERF_SAMPLE_CODE_PAGE_SIZE | PERF_SAMPLE_TGID | PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_AUX)
 
-static int parse(u64 type, u16 size, bool foreign, struct perf_sample *sample)
+static int parse_event(u64 type, union perf_event *event, bool foreign, struct perf_sample *sample)
 {
 	struct perf_event_attr attr = { .sample_type = type };
 	struct evsel *evsel = evsel__new(&attr);
+	int err;
+
+	if (!evsel)
+		return -ENOMEM;
+
+	evsel->needs_swap = foreign;
+	err = evsel__parse_sample(evsel, event, sample);
+	perf_sample__exit(sample);
+	evsel__put(evsel);
+	return err;
+}
+
+static int parse(u64 type, u16 size, bool foreign, struct perf_sample *sample)
+{
 	union {
 		union perf_event event;
 		struct record record;
@@ -43,10 +57,6 @@ static int parse(u64 type, u16 size, bool foreign, struct perf_sample *sample)
 			.simd_flags = 0x01001101,
 		},
 	};
-	int err;
-
-	if (!evsel)
-		return -ENOMEM;
 
 	/* A foreign sample was swapped in words of 64 bits, which exchanged the ids. */
 	if (foreign) {
@@ -54,11 +64,7 @@ static int parse(u64 type, u16 size, bool foreign, struct perf_sample *sample)
 		u.record.ids.tid = 7;
 	}
 
-	evsel->needs_swap = foreign;
-	err = evsel__parse_sample(evsel, &u.event, sample);
-	perf_sample__exit(sample);
-	evsel__put(evsel);
-	return err;
+	return parse_event(type, &u.event, foreign, sample);
 }
 
 static int test__layout(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
@@ -96,6 +102,35 @@ static int test__truncated(struct test_suite *test __maybe_unused, int subtest _
 		for (u16 size = 8; size < rows[i].size; size++)
 			TEST_ASSERT_VAL("cut", parse(rows[i].type, size, false, &s) == -EFAULT);
 	}
+
+	return TEST_OK;
+}
+
+static int test__odd_aux(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+{
+	const u64 type = PERF_SAMPLE_STACK_USER | PERF_SAMPLE_AUX;
+	union {
+		union perf_event event;
+		struct __packed {
+			struct perf_event_header header;
+			u64 stack_size;
+			u32 stack;
+			u64 stack_used, aux_size;
+			u32 aux, beyond;
+		} record;
+	} u = {
+		.record = {
+			.header = { .type = PERF_RECORD_SAMPLE, .size = 40 },
+			.stack_size = 4,
+			.aux_size = 4,
+			.beyond = 1,
+		},
+	};
+	struct perf_sample s;
+
+	TEST_ASSERT_VAL("native", !parse_event(type, &u.event, false, &s));
+	TEST_ASSERT_VAL("foreign", parse_event(type, &u.event, true, &s) == -EFAULT);
+	TEST_ASSERT_VAL("next record", u.record.beyond == 1);
 
 	return TEST_OK;
 }
@@ -231,6 +266,7 @@ static int test__constants(struct test_suite *test __maybe_unused, int subtest _
 static struct test_case tests__sample_fields[] = {
 	TEST_CASE("Layout on both byte orders", layout),
 	TEST_CASE("Truncated samples", truncated),
+	TEST_CASE("Unaligned AUX data", odd_aux),
 	TEST_CASE("Names of SIMD flags", simd_names),
 	TEST_CASE("SIMD flags of SPE records", spe_flags),
 	TEST_CASE("Dates", dates),
