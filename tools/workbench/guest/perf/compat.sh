@@ -22,6 +22,10 @@ file_by() {
 	# The guest has no addr2line to find inlined functions with.
 	same script -i perf.data --no-inline -F +addr,+code_page_size,+tod
 	same report -i perf.data --no-inline --stdio -q --sort comm,pid,symbol
+	# 6.12 has no such key. Where there is one, it must not become ours.
+	if ! uname -r | grep -q '^6\.12\.'; then
+		same report -i perf.data --no-inline --stdio -q --sort tgid,symbol
+	fi
 }
 
 file_by_stock() {
