@@ -8,7 +8,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from .process import Failure, say, step
+from .process import Failure, locked, say, step
 from .settings import CACHE
 
 # What building and booting takes. Other commands ask require() for their extras.
@@ -53,15 +53,7 @@ def _as_root() -> list[str] | None:
     return None
 
 
-@functools.cache
-def require(*packages: str) -> None:
-    """Install what is missing, or say how to."""
-    if not is_debian():
-        say(f"  not Debian: this needs the equivalents of {' '.join(packages)}")
-        return
-    missing = _missing(packages)
-    if not missing:
-        return
+def _install(missing: list[str]) -> None:
     install = ["apt-get", "install", "-y", "--no-install-recommends", *missing]
     sudo = _as_root()
     if sudo is None:
@@ -72,3 +64,16 @@ def require(*packages: str) -> None:
     root: list[str | Path] = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive"]
     step("updating the package lists", [*root, "apt-get", "update"], log)
     step(f"installing {' '.join(missing)}", [*root, *install, "-oDPkg::Lock::Timeout=300"], log)
+
+
+@functools.cache
+def require(*packages: str) -> None:
+    """Install what is missing, or say how to."""
+    if not is_debian():
+        say(f"  not Debian: this needs the equivalents of {' '.join(packages)}")
+        return
+    if _missing(packages):
+        # Two commands may find that out at once, and apt-get update does not wait for its lock.
+        with locked(CACHE / "apt-install"):
+            if missing := _missing(packages):
+                _install(missing)
