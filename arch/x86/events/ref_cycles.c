@@ -44,57 +44,15 @@ static umode_t ref_cycles_is_visible(struct kobject *kobj,
 	return has_ref_cycles(pmu) && ref_cycles_hz() ? attr->mode : 0;
 }
 
-static ssize_t ref_cycles_hz_show(struct device *dev,
-				  struct device_attribute *attr, char *buf)
-{
-	return sysfs_emit(buf, "%llu\n", ref_cycles_hz());
-}
-static DEVICE_ATTR_RO(ref_cycles_hz);
-
-static struct attribute *ref_cycles_caps_attrs[] = {
-	&dev_attr_ref_cycles_hz.attr,
-	NULL
-};
-
-const struct attribute_group x86_ref_cycles_caps_group = {
-	.name		= "caps",
-	.attrs		= ref_cycles_caps_attrs,
-	.is_visible	= ref_cycles_is_visible,
-};
-
-static ssize_t ref_time_show(struct device *dev, struct device_attribute *attr,
-			     char *buf)
+static ssize_t emit_ref_time_event(char *buf)
 {
 	if (amd_ref_cycles_use_mperf())
 		return sysfs_emit(buf, "mperf=1\n");
 
 	return x86_pmu.events_sysfs_show(buf, x86_pmu.event_map(PERF_COUNT_HW_REF_CPU_CYCLES));
 }
-static PERF_REF_TIME_ATTR(ref_time, "ref-time");
 
-static ssize_t ref_time_scale_show(struct device *dev,
-				   struct device_attribute *attr, char *buf)
-{
-	return perf_ref_time_emit_scale(buf, ref_cycles_hz());
-}
-static PERF_REF_TIME_ATTR(ref_time_scale, "ref-time.scale");
-
-static ssize_t ref_time_unit_show(struct device *dev,
-				  struct device_attribute *attr, char *buf)
-{
-	return sysfs_emit(buf, PERF_REF_TIME_UNIT "\n");
-}
-static PERF_REF_TIME_ATTR(ref_time_unit, "ref-time.unit");
-
-static struct attribute *ref_cycles_events_attrs[] = {
-	&dev_attr_ref_time.attr,
-	&dev_attr_ref_time_scale.attr,
-	&dev_attr_ref_time_unit.attr,
-	NULL
-};
-
-const struct attribute_group x86_ref_cycles_events_group = {
-	.name		= "events",
-	.attrs		= ref_cycles_events_attrs,
-	.is_visible	= ref_cycles_is_visible,
-};
+PERF_REF_CYCLES_CAPS_GROUP(x86_ref_cycles_caps_group, ref_cycles_is_visible,
+			   ref_cycles_hz);
+PERF_REF_TIME_EVENTS_GROUP(x86_ref_cycles_events_group, ref_cycles_is_visible,
+			   ref_cycles_hz, emit_ref_time_event);
