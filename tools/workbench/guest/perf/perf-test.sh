@@ -4,11 +4,11 @@
 # shellcheck source=tap.sh
 . /lib/tap.sh
 
-perf test list >suites 2>&1
+suites=$(perf test list 2>&1)
 
 run_case() {
 	# By number, since in 6.12 the name of a suite selects none of its cases.
-	suite=$(grep -F -m 1 -- "${1#stock: }" suites | cut -d : -f 1)
+	suite=$(echo "$suites" | grep -F -m 1 -- "${1#stock: }" | cut -d : -f 1)
 	perf test -F -v $((suite)) >log 2>&1 || true
 	cat log
 	if grep -q ': FAILED' log; then
