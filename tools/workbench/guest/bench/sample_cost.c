@@ -101,6 +101,8 @@ static int measure(long arg)
 	sampling.sample_type = scene->fields;
 	sampling.use_clockid = !!(scene->fields & PERF_SAMPLE_TGID);
 	sampling.clockid = sampling.use_clockid ? CLOCK_REALTIME : 0;
+	/* The first mapping of the buffers reshapes the VMA tree, which each fault walks. */
+	faults_under(counting, scene);
 	printf("%s %.1f\n", scene->name,
 	       faults_under(sampling, scene) - faults_under(counting, scene));
 	return 0;
