@@ -91,9 +91,13 @@ def static_options(settings: Settings) -> list[str]:
 
 def build(settings: Settings) -> Path:
     """The static perf of the settings' architecture; the unpatched one under STOCK=1."""
-    # The cost of decoding SPE with stock perf is a benchmark's baseline: keep its flags.
-    speed = () if settings.stock and settings.arch.name == "arm64" else QUICK
-    return _make(settings, settings.arch.name, [*static_options(settings), *speed])
+    return _make(settings, settings.arch.name, [*static_options(settings), *QUICK])
+
+
+def baseline(settings: Settings) -> Path:
+    """The unpatched static perf with its own optimization, for benchmarks to compare with."""
+    return _make(replace(settings, stock=True), f"{settings.arch.name}-O3",
+                 static_options(settings))
 
 
 def for_host(settings: Settings) -> Path:

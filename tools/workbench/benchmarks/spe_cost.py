@@ -43,7 +43,7 @@ def stock(settings: Settings) -> tuple[float, float]:
             f"perf-stock inject --itrace=i1i -i {period} -o /dev/null",
         ]
     fast, fast_decode, slow, slow_decode = _count(
-        replace(settings, stock=True), commands, perf.stock_files(settings))
+        replace(settings, stock=True), commands, {"/bin/perf-stock": perf.baseline(settings)})
     records = fast[1] - slow[1]
     return (fast[0] - slow[0]) / records, (fast_decode[0] - slow_decode[0]) / records
 
