@@ -19,6 +19,11 @@ BUILD = (
     "libfdt-dev", "libglib2.0-dev", "ninja-build", "pkgconf", "python3-setuptools",
     "python3-venv", "zlib1g-dev",
 )
+# The extras of a whole `make test`, which names them at once and not one by one as it goes.
+TEST = (
+    "clang", "gcc-i686-linux-gnu", "libc6-dev-i386-cross", "libclang-rt-dev", "libzstd-dev",
+    "python3-dev",
+)
 
 
 @functools.cache

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from . import guest, plan, programs, tap
+from . import guest, host, plan, programs, tap
 from .machines import MACHINES
 from .process import say
 from .settings import ROOT, Settings
@@ -135,6 +135,8 @@ def run(settings: Settings) -> int:
     tests = [test for test in plan.load() if settings.base in test.bases]
     names = settings.selected(test.name for test in tests)
     only = settings.variables.get("MACHINE")
+    if not settings.variables.keys() & {"ARCH", "MACHINE", "TESTS"}:
+        host.require(*host.BUILD, *host.TEST)
     outcomes = []
     for machine in MACHINES.values():
         if machine.arch in settings.arches and only in (None, machine.name):
