@@ -13,6 +13,8 @@ from .settings import JOBS, Settings, ccache_env
 SOURCES = ("tools/perf", "tools/lib", "tools/include", "tools/arch", "tools/build")
 NOT_SOURCES = (":!tools/perf/Documentation", ":!tools/perf/tests/shell")
 LIBRARIES = ("libelf-dev", "zlib1g-dev", "libzstd-dev")
+# Debian 13's libelf.a (0.192) lacks eu_search_tree_init(), and links with nothing.
+STATIC_SUITE = "bookworm"
 WITHOUT = (
     "BABELTRACE2", "CAPSTONE", "DEMANGLE", "JEVENTS", "JVMTI", "LIBBPF", "LIBDEBUGINFOD", "LIBDW",
     "LIBLLVM", "LIBNUMA", "LIBPFM4", "LIBTRACEEVENT", "LZMA", "RUST", "SDT", "SHELLCHECK", "SLANG",
@@ -79,11 +81,12 @@ def static_options(settings: Settings) -> list[str]:
     cflags = "-fPIC"
     # 6.12 would link its dlfilters statically too.
     ldflags = "$(if $(filter %.so,$@),,-static)"
-    if settings.arch.cross:
-        root = archive.sysroot(settings.arch.debian, *LIBRARIES)
+    if settings.arch.cross or host.release() != STATIC_SUITE:
+        root = archive.Suite(STATIC_SUITE, settings.arch.debian).unpacked(*LIBRARIES)
         triplet = f"{settings.arch.gnu}-linux-gnu"
-        cflags += f" -I{root}/usr/include"
         ldflags += f" -L{root}/usr/lib/{triplet} -L{root}/lib/{triplet}"
+    if settings.arch.cross:
+        cflags += f" -I{root}/usr/include"
     else:
         host.require(*LIBRARIES)
     return [*LEAN, "NO_LIBPYTHON=1", f"EXTRA_CFLAGS={cflags}", f"LDFLAGS={ldflags}"]

@@ -71,8 +71,10 @@ def step(
     say(f"  {what}")
     log.parent.mkdir(parents=True, exist_ok=True)
     start = time.monotonic()
+    # The Makefiles of the kernel's tools use $PWD unquoted, and the checkout's may have a space.
+    cwd = cwd or log.parent
     with log.open("wb") as out, subprocess.Popen(
-        cmd, cwd=cwd, env={**environ, **(env or {})},
+        cmd, cwd=cwd, env={**environ, "PWD": str(cwd), **(env or {})},
         stdin=subprocess.DEVNULL, stdout=out, stderr=subprocess.STDOUT,
     ) as child:
         while child.poll() is None:

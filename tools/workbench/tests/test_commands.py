@@ -53,6 +53,11 @@ class CommandTest(unittest.TestCase):
         with self.assertRaisesRegex(Failure, "the disk is full"):
             step("filling a disk", ["cp", "/bin/true", "/dev/full"], self.top / "log")
 
+    def test_builds_do_not_run_in_the_checkout(self):
+        seen = step("asking make", ["make", "-sf/dev/null", "--eval=all:;@echo $(PWD) $(CURDIR)"],
+                    self.top / "log")
+        self.assertEqual(seen.split(), [str(self.top), str(self.top.resolve())])
+
     def test_cached_compiler_sees_a_new_payload_of_the_same_size(self):
         (self.top / "piggy.S").write_text('.incbin "payload"\n')
         (self.top / "Makefile").write_text("%.o: %.S\n\t$(CC) -Wp,-MMD,deps -c -o $@ $<\n")
