@@ -5,7 +5,7 @@ from pathlib import Path
 
 from . import tree
 from .archive import Suite
-from .process import digest, outdated, step, write_if_changed
+from .process import digest, locked, outdated, step, write_if_changed
 from .settings import JOBS, Settings, ccache_env
 
 DEVICES = {"x86_64": "CONFIG_Q35=y\nCONFIG_ISA_DEBUG=y\n", "aarch64": "CONFIG_ARM_VIRT=y\n"}
@@ -38,8 +38,11 @@ def ninja(work: tree.Tree, what: str, *targets: str) -> Path:
     # In a git tree configure makes -Werror the default, and meson goes back to that when a
     # meson.build changes. Every object would then be rebuilt.
     defaults = out / "config-meson.cross"
-    write_if_changed(defaults, defaults.read_bytes().replace(b"werror = true", b"werror = false"))
-    step(what, ["ninja", JOBS, *targets], top / "build.log", out, env)
+    # Both architectures build here.
+    with locked(out):
+        write_if_changed(defaults,
+                         defaults.read_bytes().replace(b"werror = true", b"werror = false"))
+        step(what, ["ninja", JOBS, *targets], top / "build.log", out, env)
     return out
 
 
