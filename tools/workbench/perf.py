@@ -21,7 +21,7 @@ WITHOUT = (
     "LIBAUDIT", "LIBBABELTRACE", "LIBCAP", "LIBCRYPTO", "LIBPERL", "LIBUNWIND",
 )
 LEAN = ("BUILD_BPF_SKEL=0", *(f"NO_{part}=1" for part in WITHOUT),
-        # 6.12's jitdump.c uses strlcpy(), which Debian 12's glibc does not declare.
+        # Unpatched, 6.12's jitdump.c uses strlcpy(), which Debian 12's glibc does not declare.
         "CFLAGS_jitdump.o=-include linux/string.h")
 # These come after perf's own -O3, and halve the time of the build. At -O1, gcc
 # sees uninitialized variables where there are none.
@@ -79,7 +79,7 @@ def static_options(settings: Settings) -> list[str]:
     """The make variables of a perf that needs no library at run time."""
     # -fPIC is what the host's build needs, and lets ccache share objects with it.
     cflags = "-fPIC"
-    # 6.12 would link its dlfilters statically too.
+    # Unpatched, 6.12 would link its dlfilters statically too.
     ldflags = "$(if $(filter %.so,$@),,-static)"
     if settings.arch.cross or host.release() != STATIC_SUITE:
         root = archive.Suite(STATIC_SUITE, settings.arch.debian).unpacked(*LIBRARIES)
