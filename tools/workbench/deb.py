@@ -27,8 +27,9 @@ def _given_config(settings: Settings) -> bytes | None:
     if not path.is_file():
         raise Failure(f"CONFIG={path} is not a file")
     with path.open("rb") as file:
-        text = file.read(MAX_CONFIG_BYTES + 1).removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
-    lines = text.splitlines()
+        text = file.read(MAX_CONFIG_BYTES + 1)
+    # Kconfig would drop a setting for a stray blank or line end.
+    lines = [line.strip() for line in text.removeprefix(b"\xef\xbb\xbf").splitlines()]
     if len(text) > MAX_CONFIG_BYTES or not any(line.startswith(b"CONFIG_") for line in lines):
         raise Failure(f"CONFIG={path} is not a kernel .config in plain text")
     for arch, mark in (("x86_64", b"CONFIG_X86_64=y"), ("arm64", b"CONFIG_ARM64=y")):
@@ -36,7 +37,7 @@ def _given_config(settings: Settings) -> bytes | None:
             raise Failure(f"CONFIG={path} is for {arch}: add ARCH={arch}")
     if b"CONFIG_DEBUG_INFO_BTF=y" in lines:
         host.require("pahole")
-    return text
+    return b"\n".join([*lines, b""])
 
 
 def _configure(settings: Settings, given: bytes | None, out: Path) -> None:

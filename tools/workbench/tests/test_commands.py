@@ -5,9 +5,10 @@ import shlex
 import subprocess
 import tempfile
 import unittest
+from dataclasses import replace
 from pathlib import Path
 
-from .. import kernel, tests
+from .. import deb, kernel, tests
 from ..process import Failure, output, step
 from ..settings import ROOT, ccache_env
 
@@ -48,6 +49,17 @@ class CommandTest(unittest.TestCase):
         self.assert_refused("is not a file", "exec", f"PROG={self.top}")
         self.assert_refused("linked dynamically", "exec", "PROG=/bin/true")
         self.assert_refused("not built for ARCH=arm64", "exec", "PROG=/bin/true", "ARCH=arm64")
+
+    def test_config_as_editors_save_it(self):
+        config = self.top / "my config"
+        given = replace(tests.settings.on("x86_64"), variables={"CONFIG": str(config)})
+        for text in (b"\xef\xbb\xbfCONFIG_A=y\r\n# CONFIG_B is not set\r\n",
+                     b"CONFIG_A=y \r# CONFIG_B is not set\t"):
+            config.write_bytes(text)
+            self.assertEqual(deb._given_config(given), b"CONFIG_A=y\n# CONFIG_B is not set\n")
+        config.write_bytes(b"CONFIG_ARM64=y \n")
+        with self.assertRaisesRegex(Failure, "is for arm64: add ARCH=arm64"):
+            deb._given_config(given)
 
     def test_full_disk(self):
         with self.assertRaisesRegex(Failure, "the disk is full"):
