@@ -109,6 +109,9 @@ def _build(
     if any(path.startswith(perf.SOURCES) for path in paths):
         built["perf"] = perf.objects(settings.on("x86_64"), top, top.with_name("perf"), paths,
                                      "DEBUG=1")
+    for path in paths:
+        if path.startswith("scripts/package/") and not path.endswith("rules"):
+            output(["sh", "-n", path], top)
     if any(path.endswith(".rst") for path in paths) and (
         warnings := manual.build(top, top.with_name("manual"))
     ):
