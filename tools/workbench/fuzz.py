@@ -42,7 +42,7 @@ def recipe(name: str) -> Recipe:
 
 def compile_for_host(settings: Settings, how: Recipe, target: Path, *args: str | Path) -> None:
     """Build a recipe's sources, with more arguments for clang."""
-    host.require("clang", "libclang-rt-dev")
+    host.require(*host.FUZZING)
     top = tree.linux(replace(settings, stock=False)).path
     generated = target.parent / "generated"
     generated.mkdir(parents=True, exist_ok=True)

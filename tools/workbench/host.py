@@ -19,11 +19,12 @@ BUILD = (
     "libfdt-dev", "libglib2.0-dev", "ninja-build", "pkgconf", "python3-setuptools",
     "python3-venv", "zlib1g-dev",
 )
-# The extras of a whole `make test`, which names them at once and not one by one as it goes.
-TEST = (
-    "clang", "gcc-i686-linux-gnu", "libc6-dev-i386-cross", "libclang-rt-dev", "libzstd-dev",
-    "python3-dev",
-)
+FUZZING = ("clang", "libclang-rt-dev")
+I386 = ("gcc-i686-linux-gnu", "libc6-dev-i386-cross")
+PERF = ("libelf-dev", "zlib1g-dev", "libzstd-dev")
+HOST_PERF = (*PERF, "python3-dev")
+# A whole `make test` names these at once, and not one by one as it goes.
+TEST = tuple(dict.fromkeys((*BUILD, *FUZZING, *I386, *HOST_PERF)))
 
 
 @functools.cache

@@ -12,7 +12,6 @@ from .settings import JOBS, Settings, ccache_env
 
 SOURCES = ("tools/perf", "tools/lib", "tools/include", "tools/arch", "tools/build")
 NOT_SOURCES = (":!tools/perf/Documentation", ":!tools/perf/tests/shell")
-LIBRARIES = ("libelf-dev", "zlib1g-dev", "libzstd-dev")
 # Debian 13's libelf.a (0.192) lacks eu_search_tree_init(), and links with nothing.
 STATIC_SUITE = "bookworm"
 WITHOUT = (
@@ -50,7 +49,7 @@ def objects(
     settings: Settings, top: Path, out: Path, paths: Iterable[str], *options: str
 ) -> list[Path]:
     """Compile, of these files of the kernel tree top, those that are perf's."""
-    host.require(*LIBRARIES)
+    host.require(*host.PERF)
     targets = [out / object_of(path) for path in paths
                if re.fullmatch(r"tools/perf/.*\.c", path) and not re.search(NEED_MORE, path)]
     # A single object does not wait for libsymbol to install its header.
@@ -82,13 +81,13 @@ def static_options(settings: Settings) -> list[str]:
     # Unpatched, 6.12 would link its dlfilters statically too.
     ldflags = "$(if $(filter %.so,$@),,-static)"
     if settings.arch.cross or host.release() != STATIC_SUITE:
-        root = archive.Suite(STATIC_SUITE, settings.arch.debian).unpacked(*LIBRARIES)
+        root = archive.Suite(STATIC_SUITE, settings.arch.debian).unpacked(*host.PERF)
         triplet = f"{settings.arch.gnu}-linux-gnu"
         ldflags += f" -L{root}/usr/lib/{triplet} -L{root}/lib/{triplet}"
     if settings.arch.cross:
         cflags += f" -I{root}/usr/include"
     else:
-        host.require(*LIBRARIES)
+        host.require(*host.PERF)
     return [*LEAN, "NO_LIBPYTHON=1", f"EXTRA_CFLAGS={cflags}", f"LDFLAGS={ldflags}"]
 
 
@@ -105,7 +104,7 @@ def baseline(settings: Settings) -> Path:
 
 def for_host(settings: Settings) -> Path:
     """A perf that runs Python scripts and dlfilters, with its Python module in python/."""
-    host.require(*LIBRARIES, "python3-dev")
+    host.require(*host.HOST_PERF)
     return _make(settings, "host",
                  [*LEAN, "PYTHON=/usr/bin/python3", "EXTRA_CFLAGS=-fPIC", *QUICK])
 

@@ -52,7 +52,7 @@ def selftests(settings: Settings, names: list[str], compat: bool = False) -> lis
     patched = replace(settings, stock=False)
     arch, cross = settings.arch.name, settings.arch.cross
     if compat:
-        host.require("gcc-i686-linux-gnu", "libc6-dev-i386-cross")
+        host.require(*host.I386)
         arch, cross = "i386", "i686-linux-gnu-"
     include = kernel.headers(patched)
     out = patched.kernel_dir / f"selftests-{arch}"

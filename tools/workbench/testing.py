@@ -136,7 +136,7 @@ def run(settings: Settings) -> int:
     names = settings.selected(test.name for test in tests)
     only = settings.variables.get("MACHINE")
     if not settings.variables.keys() & {"ARCH", "MACHINE", "TESTS"}:
-        host.require(*host.BUILD, *host.TEST)
+        host.require(*host.TEST)
     outcomes = []
     for machine in MACHINES.values():
         if machine.arch in settings.arches and only in (None, machine.name):
