@@ -8,7 +8,10 @@ from .archive import Suite
 from .process import digest, locked, outdated, step, write_if_changed
 from .settings import JOBS, Settings, ccache_env
 
-DEVICES = {"x86_64": "CONFIG_Q35=y\nCONFIG_ISA_DEBUG=y\n", "aarch64": "CONFIG_ARM_VIRT=y\n"}
+DEVICES = {
+    "x86_64": "CONFIG_Q35=y\nCONFIG_ISA_DEBUG=y\nCONFIG_VIRTIO_PCI=y\nCONFIG_VIRTIO_9P=y\n",
+    "aarch64": "CONFIG_ARM_VIRT=y\nCONFIG_VIRTIO_9P=y\n",
+}
 OPTIONS = (
     "--python=/usr/bin/python3", "--cc=ccache gcc",
     "--target-list=x86_64-softmmu,aarch64-softmmu",
@@ -17,7 +20,7 @@ OPTIONS = (
     *(f"--with-devices-{target}=../../../../{target}" for target in DEVICES),
     "--disable-download", "--enable-tcg", "--enable-fdt=system", "--disable-install-blobs",
     "--disable-debug-info", "--disable-werror", "--disable-docs", "--disable-tools",
-    "--enable-trace-backends=log",
+    "--enable-trace-backends=log", "--enable-attr", "--enable-virtfs",
 )
 
 
