@@ -5,9 +5,9 @@
 define HELP
 Targets
   all (default)  build QEMU and the kernel
-  run            boot the kernel, profile a container, print its samples
+  run            boot the kernel, profile a demo or PROG in a container, print its samples
   test           run the tests on both architectures
-  exec           run the static program or script PROG [with ARGS] in a guest
+  exec           run PROG in a guest
   shell          an interactive guest
   bench          run the benchmarks
   stress         storms on a KASAN and lockdep kernel [DURATION=300 SEED=n]
@@ -20,6 +20,7 @@ Targets
   fuzz           fuzz the parsers on the host, with RUNS inputs each (10000000)
   oracle         compare the SIMD classifiers with binutils
   kernel, qemu   build only that
+  perf           build perf, and print a command that runs it on the host
   tree           update the work trees and print their paths
   refresh        write the work trees' edits back to the series [to PATCH]
   clean          remove the builds; work trees, downloads and ccache stay
@@ -27,11 +28,18 @@ Targets
 Variables
   ARCH=x86_64|arm64  the guest's architecture (x86_64; test covers both)
   BASE=7.3|6.12      the kernel that the series is applied to (7.3)
-  MACHINE=name       a CPU model of tools/workbench/machines.py
+  MACHINE=name       a CPU model of tools/workbench/base/machines.py
   STOCK=1            the kernel without the series; same config, same QEMU
   ICOUNT=1           one vCPU, one instruction per nanosecond, repeatable
   PERF=0             exec and shell without perf, which spares its build
   SMP=n              vCPUs, 1 to 8 (2)
+  PROG=file          a program or script, of the host or of PACKAGES [ARGS='a b']
+  PACKAGES='a b'     Debian packages for the guest of run, exec and shell
+  SHARE=dir          their working directory, shared with the host
+  GDB=1              a kernel with debug information, stopped for gdb
+  FLAVOUR=name       a kernel with nohz-full or kvm
+  APPEND='a b'       more kernel arguments
+  QEMU_ARGS='a b'    more QEMU arguments
   KSRC=dir           your kernel tree as the base; it is never modified
   O=dir              where to build (under ~/.cache/perf-series)
   TESTS='a b'        only these tests, benchmarks or lint checks
@@ -43,14 +51,12 @@ TARGETS += bench stress
 TARGETS += lint check-builds check-series
 TARGETS += series apply deb
 TARGETS += fuzz oracle
-TARGETS += kernel qemu tree refresh clean
+TARGETS += kernel qemu perf tree refresh clean
 
 # Users' text stays text: it goes through the environment, and make expands no $ in it.
-override ARGS := $(value ARGS)
-override CONFIG := $(value CONFIG)
-override PROG := $(value PROG)
-override KSRC := $(value KSRC)
-export ARGS CONFIG PROG KSRC HELP
+TEXTS := APPEND ARGS CONFIG KSRC PACKAGES PROG QEMU_ARGS SHARE
+$(foreach name,$(TEXTS),$(eval override $(name) := $$(value $(name))))
+export $(TEXTS) HELP
 
 PYTHON := $(firstword $(wildcard /usr/bin/python3) python3)
 

@@ -7,59 +7,55 @@ import signal
 import sys
 from collections.abc import Callable
 
-from . import (
-    bench,
-    check_series,
-    deb,
-    export,
-    fuzz,
-    kernel,
-    lint,
-    oracle,
-    portability,
-    qemu,
-    refresh,
-    session,
-    stress,
-    testing,
-    tree,
-)
-from .process import Failure, disk_full, say
-from .settings import Settings, from_environment
+from . import bench
+from .base.process import Failure, disk_full, say
+from .build import kernel, perf, qemu
+from .checks import builds, lint, series
+from .options import Options, from_environment
+from .run import session
+from .ship import deb, export
+from .tests import fuzz, runner
+from .tests.simd import oracle
+from .tests.stress import storms
+from .trees import refresh, tree
 
 
-def _kernel(settings: Settings) -> None:
-    print(kernel.build(settings).image)
+def _kernel(options: Options) -> None:
+    print(kernel.build(options.target).image)
 
 
-def _qemu(settings: Settings) -> None:
-    for arch in settings.arches:
-        print(qemu.build(settings.on(arch)))
+def _qemu(options: Options) -> None:
+    for arch in options.arches:
+        print(qemu.build(options.target.on(arch)))
 
 
-def _all(settings: Settings) -> None:
-    _qemu(settings)
-    _kernel(settings)
+def _all(options: Options) -> None:
+    _qemu(options)
+    _kernel(options)
 
 
-def _tree(settings: Settings) -> None:
-    print(tree.linux(settings).path, tree.qemu(settings).path, sep="\n")
+def _tree(options: Options) -> None:
+    print(tree.linux(options.target).path, tree.qemu(options.target).path, sep="\n")
 
 
-def _clean(settings: Settings) -> None:
+def _refresh(options: Options) -> None:
+    refresh.run(options.target, options.given.get("PATCH", "").removesuffix(".patch") or None)
+
+
+def _clean(options: Options) -> None:
     """Remove what was built. Work trees stay, since they may hold edits."""
-    for marker in settings.out.glob("*/*.synced"):
+    for marker in options.target.out.glob("*/*.synced"):
         for path in marker.parent.iterdir():
             if path.stem != marker.stem:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
-TARGETS: dict[str, Callable[[Settings], int | None]] = {
+TARGETS: dict[str, Callable[[Options], int | None]] = {
     "all": _all,
-    "apply": export.apply,
+    "apply": lambda options: export.apply(options.target),
     "bench": bench.run,
-    "check-builds": portability.run,
-    "check-series": check_series.run,
+    "check-builds": builds.run,
+    "check-series": series.run,
     "clean": _clean,
     "deb": deb.run,
     "exec": session.execute,
@@ -67,13 +63,14 @@ TARGETS: dict[str, Callable[[Settings], int | None]] = {
     "kernel": _kernel,
     "lint": lint.run,
     "oracle": oracle.run,
+    "perf": lambda options: print(perf.on_host(options.target)),
     "qemu": _qemu,
-    "refresh": refresh.run,
-    "run": session.demo,
-    "series": export.series,
+    "refresh": _refresh,
+    "run": session.run,
+    "series": lambda options: export.series(options.target),
     "shell": session.shell,
-    "stress": stress.run,
-    "test": testing.run,
+    "stress": storms.run,
+    "test": runner.run,
     "tree": _tree,
 }
 

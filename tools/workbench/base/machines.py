@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The architectures, and the emulated machines that each one has."""
+
+import platform
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Arch:
+    name: str
+    gnu: str
+    debian: str
+    image: str
+    console: str
+    channel: str
+    board: tuple[str, ...]
+    cmdline: str
+    # How a virtio device is attached: "pci", or "device" for memory-mapped.
+    virtio: str
+
+    @property
+    def triplet(self) -> str:
+        return f"{self.gnu}-linux-gnu"
+
+    @property
+    def cross(self) -> str:
+        return "" if platform.machine() == self.gnu else f"{self.triplet}-"
+
+
+@dataclass(frozen=True)
+class Machine:
+    name: str
+    arch: str
+    cpu: str
+    smp: int = 2
+    # One vCPU, and one instruction per nanosecond.
+    icount: bool = False
+    # Stop for a debugger before the first instruction.
+    gdb: bool = False
+    # The user's own arguments for the kernel and for QEMU.
+    cmdline: str = ""
+    args: tuple[str, ...] = ()
+
+
+ARCHES = {
+    "x86_64": Arch(
+        name="x86_64", gnu="x86_64", debian="amd64", image="arch/x86/boot/bzImage",
+        console="ttyS0", channel="ttyS1", board=("-M", "q35"),
+        # Without tsc=reliable, cpu-clock samples at the tick's rate just after boot.
+        # The NMI watchdog would hold a counter; its test turns it on.
+        cmdline="tsc=reliable no_timer_check nmi_watchdog=0", virtio="pci",
+    ),
+    "arm64": Arch(
+        name="arm64", gnu="aarch64", debian="arm64", image="arch/arm64/boot/Image",
+        console="ttyAMA0", channel="ttyAMA1", board=("-M", "virt,gic-version=3"),
+        cmdline="irqchip.gicv3_pseudo_nmi=1", virtio="device",
+    ),
+}
+
+# The core, the system counter and nanoseconds all differ, so that a mix-up shows.
+_ARM_MAX = "max,pauth-impdef=on,spe=on,cntfrq=100000000,core-frequency=1500000000"
+
+# An architecture's first machine is its default.
+_MACHINES = [
+    # x86-64
+    # Protection keys are what makes text execute-only.
+    Machine("skylake", "x86_64", "Skylake-Client,pmu=on,pku=on,check=off"),
+    # TCG's MWAIT does not halt a guest with several CPUs, so an idle one would look busy.
+    Machine("rome", "x86_64", "EPYC-Rome,pmu=on,monitor=off,check=off"),
+    Machine("genoa", "x86_64", "EPYC-Genoa,pmu=on,monitor=off,check=off"),
+
+    # arm64
+    Machine("max", "arm64", _ARM_MAX),
+    # Like today's Neoverse cores, its SPE records lack the ASE and FP bits.
+    Machine("max-noase", "arm64", f"{_ARM_MAX},spe-fpf=off"),
+    Machine("max-no-cnt-cycles", "arm64", f"{_ARM_MAX},cnt-cycles=off"),
+    # Has the MIDR of Cortex-A725 r0p0, whose CNT_CYCLES has an erratum.
+    Machine("max-as-a725", "arm64", f"{_ARM_MAX},midr=0x410fd870"),
+]
+MACHINES = {machine.name: machine for machine in _MACHINES}
+
+
+def default_machine(arch: str) -> Machine:
+    return next(machine for machine in _MACHINES if machine.arch == arch)

@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-2.0
+"""`make bench`: each benchmark prints its own table. NAME.c is what NAME.py runs."""
+
+from ..options import Options
+from . import emulator_cost, idle_time, lbr_sample, sample_cost, simd, spe_cost
+
+BENCHMARKS = {
+    "idle-time": idle_time.run,
+    "lbr-sample": lbr_sample.run,
+    "qemu-arm": emulator_cost.arm,
+    "qemu-x86": emulator_cost.x86,
+    "sample-cost": sample_cost.run,
+    "simd": simd.run,
+    "spe-cost": spe_cost.run,
+}
+
+
+def run(options: Options) -> None:
+    print("All figures come from QEMU's models, not from silicon.")
+    for name in options.given.selected(BENCHMARKS):
+        print(f"\n== {name}", flush=True)
+        BENCHMARKS[name](options)

@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The kselftests as the kernel's documents say to run them: from the tree, and installed.
+
+They step the clock and unplug CPUs, so even `make run_tests` runs in a guest.
+"""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from .. import build, vm
+from ..base.machines import Machine
+from ..base.process import step
+from ..base.target import JOBS, ROOT, Target
+from ..build import kernel, programs
+from ..trees import tree
+
+SELFTESTS = Path(programs.SELFTESTS).parent
+# What the selftests' Makefiles read of the kernel tree.
+NEEDED = ("scripts/subarch.include", "tools/scripts", *(
+    f"{SELFTESTS}/{name}" for name in
+    ("Makefile", "lib.mk", "kselftest", "kselftest.h", "kselftest_harness.h", "perf_events")
+))
+TOOLS = ("make", "bash", "coreutils")
+SCRIPT = f"""
+echo '# installed'
+/installed/run_kselftest.sh -c perf_events
+echo '# run_tests'
+touch /out/kselftest/perf_events/*
+make -s -C /linux/{SELFTESTS} TARGETS=perf_events O=/out run_tests
+"""
+
+
+def check(target: Target, machine: Machine) -> str:
+    top, out = tree.linux(target).path, target.dir / "kselftest"
+    (out / "build").mkdir(parents=True, exist_ok=True)
+    step("installing the kselftests",
+         ["make", JOBS, "-C", top / SELFTESTS, "TARGETS=perf_events", f"O={out}/build",
+          f"KHDR_INCLUDES=-isystem {kernel.headers(target)}", "USERLDFLAGS=-static",
+          f"INSTALL_PATH={out}/installed", "install"], out / "build.log")
+    files = {"/installed": out / "installed", "/out": out / "build",
+             **{f"/linux/{path}": top / path for path in NEEDED}}
+    job = vm.Job("kselftest", SCRIPT, files, memory=2048)
+    # The tests of block lengths and of idle time need ICOUNT.
+    text = vm.boot(build.image(target, TOOLS), replace(machine, icount=True), job).checked()
+    (out / "run.log").write_text(text)
+
+    ours = programs.for_arch(target, list((ROOT / programs.SELFTESTS).glob("*_test.c")))
+    return "".join(
+        f"{way}: {source.stem} did not pass; see {out / 'run.log'}\n"
+        for way, part in zip(("installed", "run_tests"), text.split("# run_tests\n"), strict=True)
+        for source in ours
+        if not re.search(rf"^ok \d+ selftests: perf_events: {source.stem}$", part, re.MULTILINE)
+    )

@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: GPL-2.0
+"""`make run`, `make exec` and `make shell`."""

@@ -1,0 +1,150 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The TGID and SIMD_FLAGS fields, in every command that shows or copies samples."""
+
+import json
+import os
+import random
+from pathlib import Path
+
+from . import data
+from .harness import PerfTest, rows
+
+NS_A, NS_B = 4026532200, 4026532300
+# The ids inside the container, and the SIMD flags.
+SAMPLES = [
+    ((7, 9, NS_A), 0x01001101), ((7, 9, NS_A), 0x01001101), ((7, 7, NS_A), 0x01002101),
+    ((7, 7, NS_A), 0x01002012), ((7, 7, NS_B), 0x01002012), ((1, 1, NS_B), 0x00802012),
+    ((1, 1, NS_B), 0x00002000), ((0, 0, 0), 0),
+]
+SCRIPT = [
+    f"7/9@{NS_A} SVE/256/partial", f"7/9@{NS_A} SVE/256/partial", f"7/7@{NS_A} SVE/256/partial",
+    f"7/7@{NS_A} AVX/256", f"7/7@{NS_B} AVX/256", f"1/1@{NS_B} AVX/128", f"1/1@{NS_B} none",
+    "0/0@0 unknown",
+]
+ALL = data.BASIC | data.CODE_PAGE_SIZE | data.TGID | data.SIMD_FLAGS
+
+
+def recording(order: str = "<", sample_type: int = ALL) -> data.Recording:
+    made = data.Recording(sample_type, order=order)
+    made.comm("app")
+    for i, (inner, simd) in enumerate(SAMPLES):
+        made.sample(time=data.SECOND + i, inner=inner, simd=simd)
+    return made
+
+
+class FieldsTest(PerfTest):
+    def test_script_on_both_byte_orders(self):
+        for order in "<>":
+            self.perf.load(recording(order))
+            self.assertEqual(rows(self.perf("script -F tgid,simd")), SCRIPT)
+            piped = recording(order).as_pipe()
+            self.assertEqual(rows(self.perf("script -F tgid,simd -i -", piped)), SCRIPT)
+        self.assertIn(f"app {data.PID} 7/9@{NS_A} 1.000000: 1 cycles: SVE/256/partial",
+                      rows(self.perf("script -F +tgid,+simd"))[0].replace(":HG:", ":"))
+
+    def test_missing_fields_are_named(self):
+        self.perf.load(recording(sample_type=data.BASIC))
+        self.assertIn("--sample-tgid", self.perf.refusal("script -F +tgid"))
+        self.assertIn("--sample-simd", self.perf.refusal("script -F +simd"))
+        report = self.perf("report --stdio --sort simd,ns_tgid")
+        self.assertIn("Simd: not recorded", report)
+        self.assertEqual(rows(report), ["100.00% unknown N/A"])
+
+    def test_evlist_names_the_bits(self):
+        self.perf.load(data.Recording(ALL | data.BRANCH_STACK,
+                                      data.BRANCH_ANY | data.BRANCH_CYCLES_SUM))
+        _, out, errors = self.perf.attempt("evlist -v")
+        self.assertIn("|TGID|SIMD_FLAGS", out.decode())
+        self.assertIn("ANY|CYCLES_SUM", out.decode())
+        self.assertNotIn("Unknown", errors)
+
+    def test_stock_unknown_bits_are_still_reported(self):
+        for bit in (25, 28, 31, 63):
+            self.perf.load(recording(sample_type=data.BASIC | 1 << bit))
+            self.assertIn("Unknown sample type", self.perf.attempt("evlist")[2])
+
+    def test_raw_dump(self):
+        self.perf.load(recording())
+        dump = self.perf("report -D")
+        self.assertIn(f"tgid: 7, tid: 9, pid_ns: {NS_A}", dump)
+        self.assertIn("simd_flags: 0x1001101 SVE/256/partial, source: hardware", dump)
+
+    def test_to_json(self):
+        self.perf.load(recording())
+        self.perf("data convert --to-json out.json")
+        samples = json.loads((self.perf.work / "out.json").read_text())["samples"]
+        ids = ("ns_tgid", "ns_tid", "pid_ns")
+        self.assertEqual([(tuple(map(s.get, ids)), s.get("simd_flags")) for s in samples], SAMPLES)
+        self.assertEqual([samples[0][f"simd_{key}"] for key in ("isa", "width", "pred", "source")],
+                         ["SVE", 256, "partial", "hardware"])
+
+    def test_inject_keeps_them(self):
+        self.perf.load(recording())
+        # These write each sample anew; 6.12 has only the first.
+        anew = ["--itrace=L", *["--aslr"] * ("--aslr" in self.perf.attempt("inject -h")[2])]
+        for options in ("", "-b", *anew):
+            self.perf(f"inject {options} -i self.perf.data -o out.data")
+            self.assertEqual(rows(self.perf("script -F tgid,simd -i out.data")), SCRIPT)
+        piped = self.perf.attempt("inject -b", recording().as_pipe())[1]
+        self.assertEqual(rows(self.perf("script -F tgid,simd -i -", piped)), SCRIPT)
+
+    def test_sort_by_simd(self):
+        self.perf.load(recording())
+        report = self.perf("report --stdio --sort simd")
+        self.assertEqual(sorted(rows(report)), [
+            "12.50% [.] AVX 128", "12.50% none", "12.50% unknown", "25.00% [.] AVX 256",
+            "37.50% [p] SVE 256",
+        ])
+        self.assertIn("shares are of samples, not weighted by vector width", report)
+
+    def test_sort_by_namespace(self):
+        self.perf.load(recording())
+        self.assertEqual(rows(self.perf("report --stdio --sort pid_ns,ns_tgid")),
+                         [f"50.00% {NS_A} 7", f"25.00% {NS_B} 1", "12.50% 0 0", f"12.50% {NS_B} 7"])
+        self.assertEqual(rows(self.perf("report --stdio --sort ns_tid")),
+                         ["37.50% 7", "25.00% 1", "25.00% 9", "12.50% 0"])
+
+    def test_jit_maps_of_two_dead_containers(self):
+        made = data.Recording(data.BASIC | data.TGID)
+        # Above any real pid, and this run's own.
+        inner = (1 << 23) + os.getpid()
+        for pid, namespace in ((data.PID, NS_A), (data.PID + 1, NS_B)):
+            made.mmap("//anon", pid=pid)
+            made.sample(pid=pid, inner=(inner + pid - data.PID, 1, namespace))
+        self.perf.load(made)
+        (self.perf.work / "root/tmp").mkdir(parents=True)
+        (self.perf.work / f"root/tmp/perf-{inner}.map").write_text(f"{data.TEXT:x} 10 in_root\n")
+        shared = Path(f"/tmp/perf-{inner + 1}.map")
+        shared.write_text(f"{data.TEXT:x} 10 in_shared_tmp\n")
+        try:
+            self.assertEqual(rows(self.perf("script -F ip,sym --symfs root")),
+                             ["401000 in_root", "401000 in_shared_tmp"])
+        finally:
+            shared.unlink()
+
+    def test_short_samples_are_errors(self):
+        for cut in (8, 16, 24, 32):
+            made = recording()
+            made.sample(time=2 * data.SECOND, cut=cut)
+            self.perf.load(made)
+            for command in ("script", "report --stdio", "data convert -f --to-json out.json"):
+                self.assertIn("can't parse", self.perf.attempt(command)[2].lower())
+            self.assertIn("can't parse", self.perf.refusal("script -i -", made.as_pipe()).lower())
+
+    def test_damaged_files_never_crash(self):
+        self.perf.load(recording())
+        self.assertEqual(rows(self.perf("script -F tgid,simd")), SCRIPT)
+        whole = recording().as_file()
+        first, last = (recording().records[i] for i in (1, -1))
+        begin, end = whole.index(first), whole.index(last) + len(last)
+        for size in range(4, end, 52):
+            (self.perf.work / "perf.data").write_bytes(whole[:size])
+            self.assertEqual(bool(self.perf.attempt("script -F +tgid,+simd")[2]), True)
+        dice = random.Random(1)
+        for _ in range(20):
+            damaged = bytearray(whole)
+            for _ in range(8):
+                damaged[dice.randrange(begin, end)] = dice.randrange(256)
+            (self.perf.work / "perf.data").write_bytes(damaged)
+            self.perf.attempt("script -F +tgid,+simd")
+            self.perf.attempt("report --stdio --sort simd,pid_ns,ns_tgid")

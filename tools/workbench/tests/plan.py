@@ -1,0 +1,124 @@
+# SPDX-License-Identifier: GPL-2.0
+"""What `make test` runs, and where: the tables in each suite's plan.toml."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from ..base.image import Files
+from ..base.machines import MACHINES, Machine
+from ..base.process import Failure
+from ..base.tap import Case
+from ..base.target import BASES, ROOT, Target
+from ..build import kernel, perf, programs
+from . import fuzz, qemu_arm, simd, units
+from . import perf as perf_suite
+from .qemu_x86 import driver, registers
+from .simd import oracle
+
+SUITES = Path(__file__).parent
+
+# What a test in the guest can ask for.
+NEEDS: dict[str, Callable[[Target], Files]] = {
+    # The one that matches the kernel.
+    "perf": perf.files,
+    "perf-stock": lambda target: perf.alone(target, "perf-stock", perf.build(target.stock())),
+    "perf-series": lambda target: perf.alone(target, "perf-series", perf.build(target.patched())),
+    # The series' cases of `perf test`, also for a stock perf.
+    "shell-tests": lambda _: {"/usr/lib/perf-core/tests/shell": ROOT / "tools/perf/tests/shell"},
+    "recipes": perf_suite.recipes,
+    "consumer": lambda target: {"/bin/consumer": programs.build(target, programs.CONSUMER)},
+    "spe-cost": lambda target: {
+        "/bin/spe_cost": programs.build(target, programs.WORKLOADS / "spe_cost.c")},
+    "aux-pmu": lambda target: {"/aux_pmu.ko": kernel.module(target, SUITES / "stress/aux_pmu")},
+}
+
+
+def on_host(seed: int) -> dict[str, Callable[[Target, Machine], Iterable[Case]]]:
+    """The tests with `host = true`, by name."""
+    return {
+        "fuzz": partial(fuzz.check, seed),
+        "qemu-arm-firmware": qemu_arm.check,
+        "qemu-x86-driver": driver.check,
+        "qemu-x86-registers": registers.check,
+        "simd_byte_order": simd.byte_order,
+        "simd_oracle": oracle.check,
+    }
+
+
+@dataclass(frozen=True)
+class Test:
+    """One [[test]] table. Without script, source, host, units or kunit it is a kselftest."""
+
+    name: str
+    # Where its paths start: the folder of its plan.
+    suite: Path
+    machines: list[str] = field(default_factory=lambda: ["skylake", "max"])
+    bases: list[str] = field(default_factory=lambda: list(BASES))
+    # A shell script or C file that prints TAP in the guest.
+    script: str = ""
+    source: str = ""
+    # It is in on_host().
+    host: bool = False
+    # A pattern for the suite's unittest files, which run on the host.
+    units: str = ""
+    # The KUnit suites that run during boot.
+    kunit: bool = False
+    # Build the kselftest for 32-bit x86.
+    compat: bool = False
+    args: list[str] = field(default_factory=list)
+    # Keys of NEEDS.
+    needs: list[str] = field(default_factory=list)
+    # Debian packages for the guest.
+    packages: list[str] = field(default_factory=list)
+    icount: bool = False
+    cmdline: str = ""
+    # After these it is killed.
+    seconds: int = 500
+    # Every case also passes on the stock kernel.
+    stock: bool = False
+    # Per machine or base, a pattern for the cases whose feature that one lacks.
+    may_skip: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_selftest(self) -> bool:
+        return not (self.script or self.source or self.host or self.units or self.kunit)
+
+    @property
+    def all_packages(self) -> list[str]:
+        needs_perf = any(need.startswith("perf") for need in self.needs)
+        return [*self.packages, *perf.RUNTIME * needs_perf]
+
+    def run_on_host(self, target: Target, machine: Machine, seed: int) -> Iterable[Case]:
+        if self.units:
+            return units.run(self.suite, self.units, target, machine)
+        return on_host(seed)[self.name](target, machine)
+
+    def passes_on_stock(self, case: str) -> bool:
+        return self.stock or "stock" in re.split(r"[\W_]+", case)
+
+    def skip_allowed(self, machine: str, base: str, case: str) -> bool:
+        return any(re.search(pattern, case) for lacking, pattern in self.may_skip.items()
+                   if lacking in (machine, base))
+
+
+def load() -> list[Test]:
+    tests = []
+    for path in sorted(SUITES.glob("*/plan.toml")):
+        try:
+            tables = tomllib.loads(path.read_text(encoding="utf-8-sig")).get("test", [])
+            tests += [Test(suite=path.parent, **table) for table in tables]
+        except (ValueError, TypeError) as error:
+            raise Failure(f"{path}: {error}") from error
+    for test in tests:
+        for machine in set(test.machines) - set(MACHINES):
+            raise Failure(f"test {test.name} is planned for an unknown machine, {machine}")
+        for need in set(test.needs) - set(NEEDS):
+            raise Failure(f"test {test.name} needs {need}, which is not in plan.py's NEEDS")
+    for source in (ROOT / programs.SELFTESTS).glob("*_test.c"):
+        if all(test.name != source.stem for test in tests):
+            raise Failure(f"{source.name} is in no plan.toml under {SUITES}")
+    return tests

@@ -1,0 +1,124 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Applying, refreshing and exporting a small series on a small base."""
+
+import tempfile
+import unittest
+from pathlib import Path
+from unittest import mock
+
+from ...base import git
+from ...base.process import Failure
+from ...trees import mail, patches, refresh, stack, tree
+from ...trees.sources import Source
+
+BASE = "".join(f"line {n}\n" for n in range(40))
+
+
+class SeriesTest(unittest.TestCase):
+    def setUp(self):
+        self.top = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.enterContext(mock.patch.object(patches, "SERIES", self.top))
+        for module in (tree, refresh):
+            self.enterContext(mock.patch.object(module, "say"))
+        self.base, self.stored = self.top / "base", self.top / "toy"
+        self.base.mkdir()
+        self.stored.mkdir()
+        git.git(self.base, "init")
+        self.source = self.release(BASE)
+        (self.top / "new.c").write_text("ours\n")
+        (self.stored / "series").write_text("# A comment\none\ntwo\n")
+        (self.stored / "one.patch").write_text("One\n\nWhy.\n---\nFile: new.c\n")
+        (self.stored / "two.patch").write_text("Two\n---\n")
+        (self.stored / "cover-letter").write_text("Toy\n\nAll about it.\n")
+        self.file = self.open().path / "old.c"
+        self.edit("line 5\n", "line 5\nfirst\n", "one")
+        self.edit("first\n", "first\nsecond\n", "two")
+
+    def release(self, text):
+        (self.base / "old.c").write_text(text)
+        git.git(self.base, "add", ".")
+        git.git(self.base, "commit", "-m", "base")
+        return Source("Toy 1", git.git(self.base, "rev-parse", "HEAD"), self.base / ".git")
+
+    def open(self, name="work", variant=""):
+        series = patches.Series("toy", self.top, variant, variant)
+        return tree.sync(tree.Tree(self.top / name, self.source, series, series.load(), False))
+
+    def change(self, old, new):
+        self.file.write_text(self.file.read_text().replace(old, new))
+
+    def edit(self, old, new, patch=None):
+        self.change(old, new)
+        refresh.write_back(self.open(), patch)
+
+    def patch(self, name):
+        return (self.stored / f"{name}.patch").read_text()
+
+    def test_an_edit_joins_the_patch_that_wrote_the_line(self):
+        self.edit("first\n", "better\n")
+        self.assertIn("+better\n", self.patch("one"))
+        self.assertIn(" better\n+second\n", self.patch("two"))
+        self.assertEqual((self.open("fresh").path / "old.c").read_text(),
+                         BASE.replace("line 5\n", "line 5\nbetter\nsecond\n"))
+
+    def test_an_ambiguous_edit_is_refused_and_kept(self):
+        before = self.patch("one"), self.patch("two")
+        with self.assertRaisesRegex(Failure, "old.c:33: .*PATCH=name"):
+            self.edit("line 30\n", "changed\n")
+        self.assertEqual(before, (self.patch("one"), self.patch("two")))
+        self.assertIn("changed\n", self.file.read_text())
+
+    def test_an_edit_of_our_own_file_is_copied_back(self):
+        self.file.with_name("new.c").write_text("edited\n")
+        refresh.write_back(self.open(), None)
+        self.assertEqual((self.top / "new.c").read_text(), "edited\n")
+
+    def test_an_edit_survives_a_point_release(self):
+        self.change("line 30\n", "changed\n")
+        self.source = self.release("preface\n" + BASE)
+        self.open()
+        self.assertRegex(self.file.read_text(), r"(?s)^preface.*second.*changed")
+
+    def test_a_patch_that_does_not_apply_is_named(self):
+        before = self.file.read_text()
+        self.source = self.release(BASE.replace("line 4\n", "other\n"))
+        with self.assertRaisesRegex(Failure, "patch one does not apply to Toy 1"):
+            self.open()
+        self.assertEqual(before, self.file.read_text())
+
+    def test_a_new_file_replaces_none_of_the_base(self):
+        (self.base / "new.c").write_text("theirs\n")
+        self.source = self.release(BASE)
+        with self.assertRaisesRegex(Failure, "File: new.c', but the tree already has that"):
+            self.open()
+
+    def test_another_base_stores_only_what_differs(self):
+        self.edit("line 30\n", "line 30\nlate\n", "one")
+        shared = self.patch("one"), self.patch("two")
+        self.source = self.release(BASE.replace("line 33\n", "older\n"))
+        series = patches.Series("toy", self.top, "old", "old")
+        with mock.patch.object(stack, "say"):
+            work = tree.sync(tree.Tree(self.top / "old", self.source, series, series.load(), True))
+            (work.path / "new.c").write_text("adapted\n")
+            refresh.write_back(work, "one")
+        self.assertEqual(shared, (self.patch("one"), self.patch("two")))
+        self.assertEqual((self.top / "new.c").read_text(), "ours\n")
+        self.assertEqual([path.name for path in (self.stored / "old").iterdir()], ["one.patch"])
+        self.assertNotIn("first", self.patch("old/one"))
+        fresh = self.open("fresh", "old").path
+        self.assertEqual((fresh / "new.c").read_text(), "adapted\n")
+        self.assertRegex((fresh / "old.c").read_text(),
+                         r"(?s)first\nsecond.*30\nlate\nline 31\nline 32\nolder")
+
+    def test_windows_line_ends_and_byte_order_mark(self):
+        for path in self.stored.iterdir():
+            path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+        self.assertEqual((self.open("fresh").path / "old.c").read_text(), self.file.read_text())
+
+    def test_the_export_applies_with_git_am(self):
+        out = self.top / "mail"
+        mail.write(self.open(), out)
+        git.git(self.base, "am", *sorted(out.iterdir())[1:])
+        self.assertEqual((self.base / "old.c").read_text(), self.file.read_text())
+        self.assertEqual(git.git(self.base, "log", "--format=%s"), "Two\nOne\nbase")
+        self.assertIn("[PATCH 0/2] Toy", sorted(out.iterdir())[0].read_text())

@@ -1,0 +1,150 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The stored form of a series: an ordered list, and one file per patch."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..base.process import Failure, digest, write_if_changed
+from ..base.target import ROOT
+
+SERIES = ROOT / "tools/series"
+
+
+@dataclass(frozen=True)
+class Hunk:
+    path: str
+    # The @@ line, which moves with every edit above it and so is no part of the identity.
+    position: str = field(compare=False)
+    body: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.path} {digest(self.body)[:8]}"
+
+
+@dataclass
+class Patch:
+    name: str
+    message: str
+    # The "Key: value" lines between the message and the hunks.
+    fields: list[tuple[str, str]]
+    hunks: list[Hunk]
+
+    def values(self, key: str) -> list[str]:
+        return [value for name, value in self.fields if name == key]
+
+
+def parse_hunks(diff: str) -> list[Hunk]:
+    hunks = []
+    for section in re.split(r"^diff --git ", diff, flags=re.MULTILINE)[1:]:
+        path = section.split()[0].removeprefix("a/")
+        parts = re.split(r"^(@@ .*\n)", section, flags=re.MULTILINE)
+        hunks += [Hunk(path, *pair) for pair in zip(parts[1::2], parts[2::2], strict=True)]
+    return hunks
+
+
+def format_hunks(hunks: list[Hunk]) -> str:
+    text, path = "", ""
+    for hunk in hunks:
+        if hunk.path != path:
+            path = hunk.path
+            text += f"diff --git a/{path} b/{path}\n--- a/{path}\n+++ b/{path}\n"
+        text += hunk.position + hunk.body
+    return text
+
+
+def _text(path: Path) -> str:
+    """A file's text, whatever line ends and byte order mark an editor gave it."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Failure(f"{path} is not UTF-8 text") from error
+    return text if text.endswith("\n") else text + "\n"
+
+
+def read_patch(path: Path) -> Patch:
+    parts = re.split(r"^---[ \t]*\n", _text(path), maxsplit=1, flags=re.MULTILINE)
+    if len(parts) != 2:
+        raise Failure(f"{path} has no '---' line after its message")
+    message, rest = parts
+    head, marker, diff = rest.partition("diff --git ")
+    fields = []
+    for line in filter(str.strip, head.splitlines()):
+        match = re.fullmatch(r"\s*(File|Config|Maintainers|Drop):\s*(\S.*?)\s*", line)
+        if not match:
+            raise Failure(f"{path}: '{line}' is not a File:, Config:, Maintainers: or Drop: line")
+        fields.append((match[1], match[2]))
+    return Patch(path.stem, message.lstrip(), fields, parse_hunks(marker + diff))
+
+
+def _write_patch(path: Path, patch: Patch) -> None:
+    head = "".join(f"{key}: {value}\n" for key, value in patch.fields)
+    gap = "\n" if head and patch.hunks else ""
+    write_if_changed(path, f"{patch.message}---\n{head}{gap}{format_hunks(patch.hunks)}".encode())
+
+
+@dataclass(frozen=True)
+class Series:
+    """A series for one base.
+
+    A base other than the default one has a subdirectory, named by variant. A
+    file there lists the shared hunks that do not fit, and holds those that
+    replace them or adapt our new files. Its message, if any, replaces the shared one.
+    """
+
+    name: str
+    # Where the new files are, at the paths that they get in the tree.
+    overlay: Path
+    base: str = ""
+    variant: str = ""
+
+    @property
+    def dir(self) -> Path:
+        return SERIES / self.name
+
+    def _names(self) -> list[str]:
+        names = []
+        for line in _text(self.dir / "series").splitlines():
+            words = line.partition("#")[0].split()
+            if words and (len(words) == 1 or self.base in words[1:]):
+                names.append(words[0].removesuffix(".patch"))
+        return names
+
+    def _shared(self, name: str) -> Patch:
+        path = self.dir / f"{name}.patch"
+        if not path.is_file():
+            raise Failure(f"{self.dir}/series lists {name}, but there is no {path.name}")
+        return read_patch(path)
+
+    def _variant_path(self, name: str) -> Path:
+        return self.dir / self.variant / f"{name}.patch"
+
+    def load(self) -> list[Patch]:
+        patches = [self._shared(name) for name in self._names()]
+        for patch in patches:
+            if self.variant and self._variant_path(patch.name).exists():
+                own = read_patch(self._variant_path(patch.name))
+                dropped = own.values("Drop")
+                patch.message = own.message or patch.message
+                patch.hunks = [h for h in patch.hunks if h.name not in dropped] + own.hunks
+                patch.fields = [f for f in patch.fields if f[1] not in dropped]
+        return patches
+
+    def store(self, name: str, hunks: list[Hunk]) -> None:
+        """Make these the hunks of a patch, for this base."""
+        patch = self._shared(name)
+        if not self.variant:
+            patch.hunks = hunks
+            _write_patch(self.dir / f"{name}.patch", patch)
+            return
+        path = self._variant_path(name)
+        own = read_patch(path) if path.exists() else Patch(name, "", [], [])
+        whole = [value for _, value in patch.fields]
+        own.fields = [f for f in own.fields if f[1] in whole]
+        own.fields += [("Drop", hunk.name) for hunk in patch.hunks if hunk not in hunks]
+        own.hunks = [hunk for hunk in hunks if hunk not in patch.hunks]
+        if own.fields or own.hunks:
+            _write_patch(path, own)
+        else:
+            path.unlink(missing_ok=True)
