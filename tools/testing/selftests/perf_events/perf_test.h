@@ -7,12 +7,14 @@
 #define PERF_TEST_H
 
 #include <errno.h>
+#include <fcntl.h>
 #include <grp.h>
 #include <sched.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -25,6 +27,19 @@
 
 #define PMU_SYSFS	"/sys/bus/event_source/devices"
 #define NOBODY		65534
+
+#define NEEDS_DESTRUCTIVE	"disturbs the system; set PERF_TEST_DESTRUCTIVE=1"
+
+/*
+ * Whether a case may do what other programs notice, such as setting a clock or
+ * a sysctl, or unplugging a CPU. It still has to undo that, also when it fails.
+ */
+static inline bool destructive_allowed(void)
+{
+	const char *value = getenv("PERF_TEST_DESTRUCTIVE");
+
+	return value && !strcmp(value, "1");
+}
 
 /* Returns the file descriptor, or -errno. */
 static inline int event_open(struct perf_event_attr *attr, pid_t pid, int cpu, int group)
@@ -120,6 +135,18 @@ static inline int read_number(long long *value, const char *format, ...)
 		return -errno;
 	ret = fscanf(file, "%lli", value) == 1 ? 0 : -EINVAL;
 	fclose(file);
+	return ret;
+}
+
+/* Write a number to a file that exists. Returns 0 or -errno. */
+static inline int write_number(long long value, const char *path)
+{
+	int fd = open(path, O_WRONLY), ret;
+
+	if (fd < 0)
+		return -errno;
+	ret = dprintf(fd, "%lld\n", value) < 0 ? -errno : 0;
+	close(fd);
 	return ret;
 }
 

@@ -32,16 +32,29 @@ static inline bool can_sample_cycles(void)
 	return !event_errno(&attr);
 }
 
+static inline bool set_tai_offset(int seconds)
+{
+	struct timex set = { .modes = ADJ_TAI, .constant = seconds };
+
+	return adjtimex(&set) >= 0;
+}
+
 /*
  * Until it is given an offset, TAI reads the same as CLOCK_REALTIME and a mix-up
- * would pass. Give it today's, as a time daemon would, where that is allowed.
+ * would pass. Give it today's, where that is allowed. Returns whether it did.
  */
-static inline void set_tai_apart(void)
+static inline bool set_tai_apart(void)
 {
-	struct timex now = {}, set = { .modes = ADJ_TAI, .constant = 37 };
+	struct timex now = {};
 
-	if (adjtimex(&now) >= 0 && !now.tai)
-		adjtimex(&set);
+	return destructive_allowed() && adjtimex(&now) >= 0 && !now.tai && set_tai_offset(37);
+}
+
+/* For FIXTURE_TEARDOWN_PARENT(), which still has the rights that a case gave up. */
+static inline void restore_tai(bool was_set_apart)
+{
+	if (was_set_apart)
+		set_tai_offset(0);
 }
 
 #endif /* PERF_TEST_CLOCK_H */
