@@ -33,6 +33,7 @@ class Machine:
     arch: str
     cpu: str
     smp: int = 2
+    accel: str = "tcg"
     # One vCPU, and one instruction per nanosecond.
     icount: bool = False
     # Stop for a debugger before the first instruction.
