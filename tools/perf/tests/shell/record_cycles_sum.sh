@@ -13,8 +13,9 @@ grep -q "ANY_CALL.*CYCLES_SUM" "$out" || fail "the bit is not in the attributes"
 
 # An entry is FROM/TO/PREDICTED/IN_TX/ABORT/CYCLES/...
 script -F brstacksym
-tr -s ' ' '\n' <"$out" | awk -F/ '$2 ~ /^short_block/ && $6 > 0 { n++ } END { exit !n }' ||
-	fail "no call has cycles"
+tr -s ' ' '\n' <"$out" |
+	awk -F/ '$2 ~ /^tight_loop/ { all++; timed += $6 > 0 } END { exit !(2 * timed > all) }' ||
+	fail "most calls have no cycles"
 
 perf record -o "$data" -j any_call,stack,u,cycles_sum -e cycles:u true >"$out" 2>&1
 grep -q "cannot be combined" "$out" || fail "no word about the call stack"

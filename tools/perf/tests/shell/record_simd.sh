@@ -14,4 +14,4 @@ esac
 record --sample-simd -e cycles:u -F 1000 -- perf test -w vector_loops 50
 script -F simd,ip,sym
 mostly scalar_loop '^ *none ' || fail "scalar_loop is not scalar"
-grep -q "^ *$vector.* vector128_loop" "$out" || fail "vector128_loop is not $vector"
+mostly vector128_loop "^ *$vector" || fail "vector128_loop is not $vector"

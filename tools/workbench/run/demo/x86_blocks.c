@@ -4,11 +4,17 @@
  *
  * Between two neighbouring entries the CPU ran straight from the older one's
  * target to the newer one's source, in the cycles of the newer one.
+ *
+ * The samples come every so many taken branches, so that each run of a block is
+ * as likely to be seen as any other. Samples of cycles would favour slow blocks,
+ * whose cycles would then count twice.
  */
 #include "perf_test_pmu.h"
 #include "symbols.h"
 #include "../../workloads/workload.h"
 
+/* Intel's BR_INST_RETIRED.NEAR_TAKEN. The generic event also counts those not taken. */
+#define TAKEN_BRANCHES	0x20c4
 #define SAMPLES		400
 #define MAX_ROUNDS	1000
 #define MAX_BLOCKS	1024
@@ -42,7 +48,8 @@ static void add_sample(const struct sample *sample)
 {
 	const struct perf_branch_entry *entry = sample->branches;
 
-	for (__u64 i = 0; i + 1 < sample->nr_branches; i++) {
+	/* Not the newest entry, which may have the addresses of the one before. */
+	for (__u64 i = 1; i + 1 < sample->nr_branches; i++) {
 		if (entry[i].cycles)
 			add_block(entry[i + 1].to, entry[i].from, entry[i].cycles);
 		else
@@ -89,8 +96,8 @@ int main(void)
 		return 0;
 	}
 
-	attr = core_pmu_event(&pmu, PERF_COUNT_HW_CPU_CYCLES);
-	attr.sample_period = 1000003;
+	attr = (struct perf_event_attr){ .type = pmu_type(pmu.name), .config = TAKEN_BRANCHES };
+	attr.sample_period = 10007;
 	attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
 	attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY |
 				  PERF_SAMPLE_BRANCH_CYCLES_SUM;

@@ -9,7 +9,7 @@ from ...base.process import Failure
 from ...base.target import ROOT, Target
 
 MANUAL = ROOT / "Documentation/userspace-api/perf_samples/perf_tool.rst"
-RECIPES = ("container-log", "slowest-block", "wasted-lanes")
+RECIPES = ("container-log", "slowest-block", "stripped", "wasted-lanes")
 
 
 def recipes(_: Target) -> Files:

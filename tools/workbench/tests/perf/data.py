@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 IP, TID, TIME, PERIOD, BRANCH_STACK, IDENTIFIER = 1, 2, 4, 1 << 8, 1 << 11, 1 << 16
 CALLCHAIN, CODE_PAGE_SIZE, SIMD_FLAGS, TGID = 1 << 5, 1 << 23, 1 << 29, 1 << 30
+CPU, WEIGHT, TRANSACTION, CGROUP = 1 << 7, 1 << 14, 1 << 17, 1 << 21
 BASIC = IDENTIFIER | IP | TID | TIME | PERIOD
 BRANCH_ANY, BRANCH_ANY_CALL, BRANCH_CYCLES_SUM = 1 << 3, 1 << 4, 1 << 30
 CLOCK_REALTIME = 0
@@ -48,6 +49,7 @@ class Recording:
     def _side_band(self, kind: int, body: bytes, pid: int, time: int, cpu: int) -> None:
         body += self._pack("II", pid, pid)
         body += self._pack("Q", time) if self.sample_type & TIME else b""
+        body += self._pack("II", cpu, 0) if self.sample_type & CPU else b""
         self.records.append(self._record(kind, _USER, body + self._pack("Q", _IDS[cpu])))
 
     def comm(self, name: str, pid: int = PID, time: int = 0, cpu: int = 0) -> None:
@@ -65,16 +67,18 @@ class Recording:
 
     def sample(
         self, ip: int = TEXT, time: int = SECOND, *, pid: int = PID, cpu: int = 0,
-        inner: tuple[int, int, int] = (0, 0, 0), simd: int = 0,
+        inner: tuple[int, int, int] = (0, 0, 0), simd: int = 0, callers: Sequence[int] = (),
         branches: Sequence[tuple[int, int, int]] = (), cut: int = 0,
     ) -> None:
         """Each branch is (from, to, cycles), the newest first. cut drops bytes from the end."""
         stack = b"".join(self._pack("QQQ", a, b, cycles << 4 | 2) for a, b, cycles in branches)
+        chain = self._pack(f"QqQ{len(callers)}Q", 2 + len(callers), _CONTEXT_USER, ip, *callers)
         fields = {
             IDENTIFIER: self._pack("Q", _IDS[cpu]), IP: self._pack("Q", ip),
             TID: self._pack("II", pid, pid), TIME: self._pack("Q", time),
-            PERIOD: self._pack("Q", 1), CALLCHAIN: self._pack("QqQ", 2, _CONTEXT_USER, ip),
-            BRANCH_STACK: self._pack("Q", len(branches)) + stack,
+            CPU: self._pack("II", cpu, 0), PERIOD: self._pack("Q", 1), CALLCHAIN: chain,
+            BRANCH_STACK: self._pack("Q", len(branches)) + stack, WEIGHT: self._pack("Q", 30),
+            TRANSACTION: self._pack("Q", 2), CGROUP: self._pack("Q", 5),
             CODE_PAGE_SIZE: self._pack("Q", 4096), TGID: self._pack("IIQ", *inner),
             SIMD_FLAGS: self._pack("Q", simd),
         }

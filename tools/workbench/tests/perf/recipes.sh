@@ -12,20 +12,35 @@ follow() {
 run_case() {
 	case $1 in
 	container-log)
+		# Neither UTC nor whole hours from it.
+		export TZ=NPT-5:45
 		follow "$1"
-		# Each sample of a step comes under that step's log line, with the log's pid.
-		awk '/server\[1\]: parsing/ { step = "parse_request" }
-		     /server\[1\]: compressing/ { step = "compress_reply" }
-		     $3 == "parse_request" || $3 == "compress_reply" {
-			if (!seen[$3]++) kinds++
-			if ($3 != step || $2 !~ /^1\/1@/) wrong++
-		     }
-		     END { exit kinds != 2 || wrong }' answer
+		# Each of the four steps takes at least ten periods. Its samples come under its
+		# log line, with the log's pid and a namespace that is not ours.
+		awk -v ours="$(readlink /proc/self/ns/pid | tr -cd 0-9)" '
+			$2 == "server[1]:" {
+				steps++
+				function_name = $3 == "parsing" ? "parse_request" : "compress_reply"
+			}
+			$3 == "parse_request" || $3 == "compress_reply" {
+				if (++samples[steps] == 8) full++
+				if ($3 != function_name || $2 !~ /^1\/1@[1-9]/ || $2 == "1/1@" ours) wrong++
+			}
+			END { exit steps != 4 || full != 4 || wrong }' answer
 		;;
 	slowest-block)
 		[ "$(uname -m)" = x86_64 ] || { echo "no branch records"; return "$KSFT_SKIP"; }
 		follow "$1"
-		grep -v '^#' answer | grep -m 1 % | grep -q long_block
+		grep -v '^#' answer | grep -m 1 % | grep -q tight_loop
+		# The workload's clock gives its loops 60, 30 and 10% of what they take together.
+		awk 'function near(name, share) { return 100 * of[name] > all * (share - 5) &&
+						      100 * of[name] < all * (share + 5) }
+		     match($0, /tight_loop|long_block|untaken_branches/) {
+			of[substr($0, RSTART, RLENGTH)] += $1
+			all += $1
+		     }
+		     END { exit !(all > 75 && near("tight_loop", 60) && near("long_block", 30) &&
+				  near("untaken_branches", 10)) }' answer
 		;;
 	wasted-lanes)
 		[ "$(uname -m)" = aarch64 ] || { echo "no SVE"; return "$KSFT_SKIP"; }

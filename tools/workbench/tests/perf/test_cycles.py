@@ -4,7 +4,7 @@
 import re
 
 from ...base.process import output
-from . import data
+from . import data, maze, recipes
 from .harness import PerfTest, rows
 
 SATURATED = 0xFFFF
@@ -101,6 +101,15 @@ class CyclesTest(PerfTest):
         history = self.perf("report --stdio --branch-history")
         self.assertEqual(set(re.findall(r"cycles:(\d+)", history)), {"40"})
 
+    def test_stock_loop_of_one_block_keeps_its_newest_entry(self):
+        self._load([[20, 4, 4, 4]])
+        self.assertEqual(self._blocks(), [["100.00%", "32", "8"]])
+
+    def test_stock_stacks_from_a_trace_have_ipc(self):
+        self._load([[4] * 16] * 10, kind=0)
+        self.assertEqual(self._annotate_ipc(), ["2.00"])
+        self.assertIn("# +100.00%", self.perf("annotate --stdio _start"))
+
     def test_filtered_stacks_have_no_ipc(self):
         for kind in (data.BRANCH_ANY_CALL, data.BRANCH_ANY_CALL | data.BRANCH_CYCLES_SUM):
             self._load([[4] * 16] * 10, kind)
@@ -111,3 +120,77 @@ class CyclesTest(PerfTest):
             self._load([[4] * 16] * 10, kind)
             self.assertEqual("# +100.00%" in self.perf("annotate --stdio _start"),
                              kind == data.BRANCH_ANY)
+
+
+class RealStacksTest(PerfTest):
+    """Stacks such as a real LBR gives, of a loop with overlapping blocks."""
+
+    def _load(self, **flaws):
+        self.perf.load(maze.recording(maze.build(self.perf.work), **flaws))
+
+    def _ipc(self):
+        return re.search(r"_start +(\S+) +\[ *(\S+)%\]",
+                         self.perf("report --stdio --sort symbol")).groups()
+
+    def _lines(self):
+        """The IPC and cycles of each jump."""
+        return re.findall(r"(\d+\.\d\d) +(\d\S*) +\W*(?:\w+: +)?\W*j(?:e|mp) ",
+                          self.perf("annotate --stdio2 _start"))
+
+    def _averages(self, options=""):
+        table = rows(self.perf(f"report --stdio --total-cycles {options}"))
+        return sorted(int(row.split()[3]) for row in table)
+
+    def test_stock_each_block_has_its_own_ipc(self):
+        self._load()
+        self.assertEqual(self._lines(), maze.IPC_AND_CYCLES)
+
+    def test_stock_inner_blocks_count_for_the_function(self):
+        self._load()
+        self.assertAlmostEqual(float(self._ipc()[0]), maze.IPC, delta=0.01)
+
+    def test_overlapping_blocks_are_covered_once(self):
+        self._load()
+        self.assertEqual(self._ipc()[1], f"{100 * maze.COVERAGE:.1f}")
+
+    def test_repeated_entry_is_no_block(self):
+        for every in (4, 100):
+            self._load(repeat_every=every)
+            self.assertAlmostEqual(float(self._ipc()[0]), maze.IPC, delta=0.01)
+            self.assertEqual(self._lines(), maze.IPC_AND_CYCLES)
+
+    def test_repeated_entry_is_not_in_the_totals(self):
+        self._load()
+        whole = self.perf("report --stdio --total-cycles")
+        self._load(repeat_every=4)
+        self.assertEqual(rows(self.perf("report --stdio --total-cycles")), rows(whole))
+
+    def test_repeated_entry_covers_nothing(self):
+        def notes():
+            return re.findall(r"# [-+].*", self.perf("annotate --stdio _start"))
+
+        self._load()
+        whole = notes()
+        self.assertTrue(whole)
+        self._load(repeat_every=4)
+        self.assertEqual(notes(), whole)
+
+    def test_returns_from_the_kernel_leave_ipc_alone(self):
+        self._load(repeat_every=4, interrupt_every=7)
+        self.assertAlmostEqual(float(self._ipc()[0]), maze.IPC, delta=0.02)
+
+    def test_percent_limit_goes_by_the_share_shown(self):
+        self._load(entered_every=100)
+        self.assertEqual(self._averages("--percent-limit 1"), self._averages())
+
+    def test_stock_stripped_code_has_no_blocks(self):
+        self.perf.load(maze.recording(maze.build(self.perf.work, stripped=True)))
+        self.assertEqual(self._averages(), [])
+
+    def test_recipe_for_stripped_code(self):
+        self.perf.load(maze.recording(maze.build(self.perf.work, stripped=True)))
+        recipe = recipes(self.target)["/recipes/stripped"]
+        table = [row.split() for row in rows(self.perf(recipe.removeprefix("perf ")))]
+        share, cycles, *_, offset = max(table, key=lambda row: float(row[0][:-1]) * float(row[1]))
+        # The rarest branch, and so not the first row.
+        self.assertEqual((share, cycles, int(offset, 16)), ("12.50%", "16.0", 0x1005))

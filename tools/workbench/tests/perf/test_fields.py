@@ -46,9 +46,9 @@ class FieldsTest(PerfTest):
         self.perf.load(recording(sample_type=data.BASIC))
         self.assertIn("--sample-tgid", self.perf.refusal("script -F +tgid"))
         self.assertIn("--sample-simd", self.perf.refusal("script -F +simd"))
-        report = self.perf("report --stdio --sort simd,ns_tgid")
-        self.assertIn("Simd: not recorded", report)
-        self.assertEqual(rows(report), ["100.00% unknown N/A"])
+        _, report, errors = self.perf.attempt("report --stdio --sort simd,ns_tgid")
+        self.assertIn("--sample-simd", errors)
+        self.assertEqual(rows(report.decode()), ["100.00% unknown N/A"])
 
     def test_evlist_names_the_bits(self):
         self.perf.load(data.Recording(ALL | data.BRANCH_STACK,
@@ -83,7 +83,7 @@ class FieldsTest(PerfTest):
         # These write each sample anew; 6.12 has only the first.
         anew = ["--itrace=L", *["--aslr"] * ("--aslr" in self.perf.attempt("inject -h")[2])]
         for options in ("", "-b", *anew):
-            self.perf(f"inject {options} -i self.perf.data -o out.data")
+            self.perf(f"inject {options} -i perf.data -o out.data")
             self.assertEqual(rows(self.perf("script -F tgid,simd -i out.data")), SCRIPT)
         piped = self.perf.attempt("inject -b", recording().as_pipe())[1]
         self.assertEqual(rows(self.perf("script -F tgid,simd -i -", piped)), SCRIPT)
@@ -103,6 +103,59 @@ class FieldsTest(PerfTest):
                          [f"50.00% {NS_A} 7", f"25.00% {NS_B} 1", "12.50% 0 0", f"12.50% {NS_B} 7"])
         self.assertEqual(rows(self.perf("report --stdio --sort ns_tid")),
                          ["37.50% 7", "25.00% 1", "25.00% 9", "12.50% 0"])
+
+    def _load_calls(self, sample_type):
+        made = data.Recording(sample_type | data.CALLCHAIN)
+        made.comm("app")
+        for i, (inner, simd) in enumerate(SAMPLES):
+            made.sample(time=data.SECOND + i, inner=inner, simd=simd,
+                        callers=[data.TEXT + 1, data.TEXT + 2, data.TEXT + 1])
+        self.perf.load(made)
+
+    def _shares(self, options):
+        """Each row's Children and Self."""
+        table = rows(self.perf(f"report --stdio -g none {options}"))
+        return [tuple(row.split()[:2]) for row in table]
+
+    def test_children_count_a_sample_once(self):
+        self._load_calls(ALL)
+        for keys, counts in (
+            ("pid_ns", [4, 3, 1]), ("ns_tgid", [5, 2, 1]), ("ns_tid", [3, 2, 2, 1]),
+            ("simd", [3, 2, 1, 1, 1]), ("comm,pid_ns,ns_tgid", [4, 2, 1, 1]),
+        ):
+            self.assertEqual(self._shares(f"--sort {keys}"),
+                             [(f"{count / len(SAMPLES):.2%}",) * 2 for count in counts], keys)
+
+    def test_children_count_a_recursion_once(self):
+        self._load_calls(ALL)
+        self.assertEqual(self._shares("--sort pid_ns,symbol")[:3],
+                         [("50.00%", "50.00%"), ("50.00%", "0.00%"), ("50.00%", "0.00%")])
+
+    def test_children_under_older_keys(self):
+        self._load_calls(data.BASIC | data.WEIGHT | data.TRANSACTION | data.CGROUP
+                         | data.CODE_PAGE_SIZE)
+        for key in ("time", "socket", "cgroup", "code_page_size", "local_weight", "transaction"):
+            self.assertEqual(self._shares(f"--sort {key}"), [("100.00%", "100.00%")], key)
+
+    def test_hierarchy_of_namespaces(self):
+        self._load_calls(ALL)
+        table = rows(self.perf("report --stdio -g none --no-children --hierarchy -s pid_ns,ns_tid"))
+        self.assertEqual(table[:3], [f"50.00% {NS_A}", "25.00% 7", "25.00% 9"])
+
+    def test_diff_by_the_new_keys(self):
+        self._load_calls(ALL)
+        self.assertEqual(rows(self.perf("diff --sort pid_ns perf.data perf.data")),
+                         [f"50.00% +0.00% {NS_A}", f"37.50% +0.00% {NS_B}", "12.50% +0.00% 0"])
+        self.assertIn("37.50% +0.00% [p] SVE 256",
+                      rows(self.perf("diff --sort simd perf.data perf.data")))
+
+    def test_branch_mode_says_whose_simd_it_is(self):
+        made = data.Recording(ALL | data.BRANCH_STACK, data.BRANCH_ANY)
+        made.sample(simd=SAMPLES[0][1], branches=[(data.TEXT + 7, data.TEXT, 4)])
+        self.perf.load(made)
+        self.assertIn("--no-branch-stack", self.perf("report --stdio --sort simd,symbol"))
+        self.assertNotIn("--no-branch-stack",
+                         self.perf("report --stdio --no-branch-stack --sort simd,symbol"))
 
     def test_jit_maps_of_two_dead_containers(self):
         made = data.Recording(data.BASIC | data.TGID)
