@@ -22,8 +22,8 @@ LIBRARIES = (
     "libpython3-dev", "libslang2-dev", "libssl-dev", "libtraceevent-dev", "libunwind-dev",
     "libzstd-dev", "systemtap-sdt-dev",
 )
-# What perf runs or reads in a guest: objdump and addr2line, Python's library, terminal types.
-RUNTIME = ("binutils", "ncurses-base", "python3")
+# What perf runs or reads in a guest: objdump and addr2line, man, Python's library, terminals.
+RUNTIME = ("binutils", "mandoc", "ncurses-base", "python3")
 # perf's build goes on without a library that it cannot use, but ours must not.
 FEATURES = ("CXX_DEMANGLE", "LIBBPF", "LIBDW|DWARF", "LIBOPENCSD", "LIBPERL", "LIBPFM4",
             "LIBPYTHON", "LIBTRACEEVENT", "LZMA", "NUMA", "PERF_BPF_SKEL", "SLANG", "ZSTD")
@@ -31,6 +31,9 @@ FEATURES = ("CXX_DEMANGLE", "LIBBPF", "LIBDW|DWARF", "LIBOPENCSD", "LIBPERL", "L
 WITHOUT = ("CAPSTONE", "JVMTI", "LIBAUDIT", "LIBCRYPTO", "LIBLLVM", "RUST", "SHELLCHECK")
 # Unpatched, 6.12's jitdump.c uses strlcpy(), which Debian 12's glibc does not declare.
 COMMON = (*(f"NO_{part}=1" for part in WITHOUT), "CFLAGS_jitdump.o=-include linux/string.h")
+# perf's own options for asciidoctor include two that only asciidoc has.
+MAN_PAGES = ("USE_ASCIIDOCTOR=1", "ASCIIDOC_EXTRA=-a compat-mode -I. -rasciidoctor-extensions "
+             "-a mansource=perf -a manmanual=perf -a HAVE_LIBPFM=1")
 # For compilers that have no libraries beside them.
 LEAN = ("BUILD_BPF_SKEL=0", *(f"NO_{part}=1" for part in (
     "BABELTRACE2", "DEMANGLE", "JEVENTS", "LIBBABELTRACE", "LIBBPF", "LIBCAP", "LIBDEBUGINFOD",
@@ -141,11 +144,25 @@ def alone(target: Target, name: str, built: Path) -> Files:
                if not (has / lib).exists()}}
 
 
+def _manual(target: Target) -> Path:
+    source, out = tree.linux(target), target.dir / "perf-manual"
+    with outdated(out / "built", source.fingerprint("tools/perf/Documentation")) as due:
+        if due:
+            step("building perf's man pages",
+                 ["make", JOBS, "-C", source.path / "tools/perf/Documentation", f"O={out}",
+                  *MAN_PAGES, f"mandir={out}/man", "install-man"], out / "build.log",
+                 env={"KBUILD_BUILD_TIMESTAMP": "now"})
+    return out / "man"
+
+
+@functools.cache
 def files(target: Target) -> Files:
     """perf as it is installed, for a guest that has the RUNTIME packages."""
     built = build(target)
     return {**alone(target, "perf", built),
             **{f"/{path}": built / "root" / path for path in ("usr/lib/perf-core", "usr/share")},
+            "/usr/share/man": _manual(target),
+            "/usr/bin/man": debian.system(target, RUNTIME) / "usr/bin/mman",
             "/usr/lib/python3/dist-packages/perf.so": built / "python/perf.so"}
 
 

@@ -13,7 +13,7 @@ from ..base.machines import ARCHES
 from ..base.process import Failure, output
 from ..base.target import Target
 from ..build import kernel, manual, objects, programs
-from ..options import Options
+from ..options import FLAVOURS, Options
 from ..trees import sources, tree
 from . import kselftest
 
@@ -131,6 +131,14 @@ def uapi(target: Target) -> str:
     return "".join(re.findall(r".*perf_event\.h:.*\n", log))
 
 
+def flavours(target: Target, arches: list[str]) -> str:
+    """Kconfig accepts each flavour's fragment."""
+    for arch in arches:
+        for name in (*FLAVOURS, "gdb", "stress"):
+            kernel.configure(target.on(arch).flavoured(name))
+    return ""
+
+
 def run(options: Options) -> int:
     target = options.target.patched()
     checks: dict[str, Callable[[], str]] = {
@@ -138,6 +146,7 @@ def run(options: Options) -> int:
         if variant.arch in options.arches or len(options.arches) == len(ARCHES)
     }
     checks |= {
+        "flavours": lambda: flavours(target, options.arches),
         "uapi": lambda: uapi(target),
         "sphinx": lambda: manual.build(tree.linux(target).path, target.dir / "manual"),
         "kselftest": lambda: kselftest.check(target.on("x86_64"), options.on("x86_64")[1]),

@@ -1,16 +1,23 @@
 # SPDX-License-Identifier: GPL-2.0
 """A script for `perf script -s`: who ran and when, its SIMD work and its basic blocks."""
 
+import bisect
+import functools
 import os
+import struct
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
 ROWS = 10
 ISA = {1: "SVE", 2: "SME", 3: "NEON", 16: "MMX", 17: "SSE", 18: "AVX", 19: "AVX-512", 20: "AMX"}
 SATURATED = 0xFFFF
+PT_GNU_EH_FRAME = 0x6474E550
+# Version 1, and the encodings that linkers use for a table of 32-bit offsets.
+EH_FRAME_HEADER = b"\x01\x1b\x03\x3b"
 
 
 class Task(NamedTuple):
@@ -42,13 +49,42 @@ def _simd(word: int) -> str:
     return ISA.get(isa, "yes") + f"/{width}" * bool(width)
 
 
+@functools.cache
+def _function_starts(path: str) -> list[int]:
+    """File offsets, from the unwinder's index, which a stripped file keeps."""
+    elf = Path(path).read_bytes() if os.path.isfile(path) else b""
+    if not elf.startswith(b"\x7fELF\x02"):
+        return []
+    table, size, count = struct.unpack_from("<Q14xHH", elf, 32)
+    for kind, at in (struct.unpack_from("<I4xQ", elf, table + i * size) for i in range(count)):
+        if kind == PT_GNU_EH_FRAME and elf.startswith(EH_FRAME_HEADER, at):
+            (entries,) = struct.unpack_from("<I", elf, at + 8)
+            pairs = struct.unpack_from(f"<{2 * entries}i", elf, at + 12)
+            return [at + start for start in pairs[::2]]
+    return []
+
+
+def _offset(event: dict[str, Any], address: int) -> int:
+    return int(address - event["dso_map_start"] + event["map_pgoff"])
+
+
+def _function(event: dict[str, Any], file: str) -> str:
+    if "symbol" in event:
+        return f"{event['symbol']} in {file}"
+    if "dso_map_start" not in event:
+        return "(in the kernel by the time of the sample)"
+    starts = _function_starts(event["dso"])
+    before = bisect.bisect(starts, _offset(event, event["sample"]["ip"]))
+    return f"function at {file}+{starts[before - 1]:#x}" if before else f"somewhere in {file}"
+
+
 def _note_blocks(event: dict[str, Any], file: str) -> None:
     """Samples come by time, so a block's share of them is its share of the cycles."""
     sample, stack = event["sample"], event["brstack"]
     start, ip = stack[0]["to"], sample["ip"]
     if event.get("dso_map_start", ip + 1) <= start <= ip:
         hits[sample["pid"], start] += 1
-        name = f"{file}+{start - event['dso_map_start'] + event['map_pgoff']:#x}"
+        name = f"{file}+{_offset(event, start):#x}"
         if "symbol" in event and ip - start <= event["symoff"]:
             name = f"{event['symbol']}+{event['symoff'] - (ip - start):#x}"
         names[sample["pid"], start] = name
@@ -63,9 +99,8 @@ def process_event(event: dict[str, Any]) -> None:
     file = os.path.basename(event.get("dso", "[unknown]"))
     task = Task(sample["pid_ns"], f"{sample['ns_tgid']}/{sample['ns_tid']}",
                 f"{sample['pid']}/{sample['tid']}", event["comm"])
-    function = f"{event.get('symbol', '(no symbol)')} in {file}"
     samples.append(Sample(sample["time"], sample["cpu"], task, _simd(sample["simd_flags"]),
-                          function))
+                          _function(event, file)))
     if event.get("brstack"):
         _note_blocks(event, file)
 

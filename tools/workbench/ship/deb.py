@@ -56,7 +56,7 @@ def _package(target: Target, out: Path, into: Path) -> list[Path]:
         "KDEB_PKGVERSION": f"{kernel_version(tree.linux(target).path)}+samples-1",
     }
     if "KDEB_PERF_FLAGS" not in os.environ:
-        defaults["KDEB_PERF_FLAGS"] = shlex.join([*perf.full_options(target), "USE_ASCIIDOCTOR=1"])
+        defaults["KDEB_PERF_FLAGS"] = shlex.join([*perf.full_options(target), *perf.MAN_PAGES])
         defaults["KDEB_PERF_LIBDIR"] = str(perf.library_dir(target))
     env = {name: os.environ.get(name, value) for name, value in defaults.items()}
     kernel.make(target, "building the packages", "bindeb-pkg", "DPKG_FLAGS=--no-check-builddeps",
@@ -108,7 +108,7 @@ def run(options: Options) -> None:
         raise Failure("STOCK=1 has no perf package: that is one of the series' patches")
     path = options.given.path("CONFIG")
     given = read_config(path, target.arch.name) if path else None
-    packages.require("asciidoctor", "debhelper", "kmod", "libdw-dev")
+    packages.require("debhelper", "kmod", "libdw-dev")
     out = kernel.build_dir(target.flavoured("deb"))
     with locked(target.dir / "deb"):
         _configure(target, given, out)

@@ -16,6 +16,7 @@ from ..base.target import BASES, ROOT, Target
 from ..build import kernel, perf, programs
 from . import fuzz, qemu_arm, simd, units
 from . import perf as perf_suite
+from . import programs as programs_suite
 from .qemu_x86 import driver, registers
 from .simd import oracle
 
@@ -30,6 +31,7 @@ NEEDS: dict[str, Callable[[Target], Files]] = {
     # The series' cases of `perf test`, also for a stock perf.
     "shell-tests": lambda _: {"/usr/lib/perf-core/tests/shell": ROOT / "tools/perf/tests/shell"},
     "recipes": perf_suite.recipes,
+    "programs": programs_suite.files,
     "consumer": lambda target: {"/bin/consumer": programs.build(target, programs.CONSUMER)},
     "spe-cost": lambda target: {
         "/bin/spe_cost": programs.build(target, programs.WORKLOADS / "spe_cost.c")},

@@ -55,6 +55,9 @@ def _from_debian(
 ) -> Source:
     name = f"refs/tags/{package}-{upstream(version)}"
     _store()
+    # Reading another source in holds the lock for a minute.
+    if commit := git.ref(STORE, name):
+        return Source(title, commit)
     with locked(STORE):
         if not git.ref(STORE, name):
             work, index = CACHE / "unpacked", CACHE / "unpacked.index"

@@ -34,7 +34,7 @@ def write(image: Image, script: str, files: Files, work: Path) -> Path:
         if isinstance(content, str):
             path.write_text(content, errors="surrogateescape")
         elif content.is_dir():
-            shutil.copytree(content, path, dirs_exist_ok=True)
+            shutil.copytree(content, path, symlinks=True, dirs_exist_ok=True)
         else:
             shutil.copyfile(content, path)
     for path in (root, *root.rglob("*")):

@@ -1,0 +1,73 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# What perf can do on a Debian machine, it can do in the guest.
+# shellcheck source=/dev/null
+. /lib/tap.sh
+
+# Makes exactly 77 writes.
+writes="dd if=/dev/zero of=/dev/null bs=1 count=77 status=none"
+
+record_prints_no_error() {
+	perf record true 2>errors
+	cat errors
+	[ -s perf.data ] && ! grep -v '^\[ perf record: ' errors
+}
+
+cgroups() {
+	mkdir /sys/fs/cgroup/inside
+	perf record -q -a -e syscalls:sys_enter_write -G inside --all-cgroups -- sh -c "
+		$writes; echo \$\$ >/sys/fs/cgroup/inside/cgroup.procs; exec $writes"
+	perf report --stdio -n --sort cgroup,comm >report
+	cat report
+	grep -q '100.00%  *77  */inside  *dd' report
+}
+
+kprobes() {
+	perf probe --add counted=vfs_write
+	# shellcheck disable=SC2086 # It is a command.
+	perf stat -x, -o counts -e probe:counted $writes
+	perf probe --del counted
+	grep '^77,' counts
+}
+
+trace() {
+	# shellcheck disable=SC2086 # It is a command.
+	perf trace -e write -o calls $writes
+	[ "$(grep -c 'write(fd: 1.*count: 1) *= 1$' calls)" = 77 ]
+}
+
+sched() {
+	perf sched record -q -- sleep 0.3
+	perf sched timehist >table
+	grep 'sleep\[' table
+	# The fourth column is how long it had waited, in ms.
+	awk '$3 ~ /^sleep\[/ && $4 >= 290 { found = 1 } END { exit !found }' table
+}
+
+c2c() {
+	perf record -q -e page-faults:u -c 1 -d -W --phys-data --sample-cpu ls
+	perf c2c report --stdio >report
+	cat report
+	grep "Total records *: *$(perf script -F ip | wc -l)$" report
+}
+
+vendor_events_and_metrics() {
+	[ "$(uname -m)" = x86_64 ] && prefix='' || prefix='env PERF_CPUID=0x00000000410fd0c0'
+	$prefix perf list --raw-dump metric metricgroup | grep -qw 'TopdownL1\|Topdown_L1'
+	$prefix perf list --no-desc | grep -q 'cpu_clk_unhalted.thread\|cpu_cycles'
+}
+
+# perf names the program from the kernel's BPF records.
+bpf() {
+	perf version --build-options | grep 'bpf_skeletons: \[ on'
+	perf record -q -a -e dummy -- sleep 0.1
+	perf evlist -v | grep 'bpf_event: 1'
+}
+
+man_pages() {
+	perf record --help >page
+	sed 's/.\x08//g' page | grep -e --call-graph
+}
+
+run_cases record_prints_no_error cgroups kprobes trace sched c2c vendor_events_and_metrics bpf \
+	man_pages
