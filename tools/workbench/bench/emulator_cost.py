@@ -32,7 +32,7 @@ def _seconds(target: Target, machine: Machine, emulator: Path, cpu: str, args: s
     job = vm.Job("emulator-cost", f"/load {args}", {"/load": program})
     image = replace(build.image(target), qemu=emulator)
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    vm.boot(image, replace(machine, cpu=cpu, smp=1), job).checked()
+    vm.boot(image, replace(machine, cpu=cpu, smp=1, accel="tcg"), job).checked()
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

@@ -162,7 +162,7 @@ def files(target: Target) -> Files:
     return {**alone(target, "perf", built),
             **{f"/{path}": built / "root" / path for path in ("usr/lib/perf-core", "usr/share")},
             "/usr/share/man": _manual(target),
-            "/usr/bin/man": debian.system(target, RUNTIME) / "usr/bin/mman",
+            "/usr/bin/man": '#!/bin/sh\nexec mman "$@"\n',
             "/usr/lib/python3/dist-packages/perf.so": built / "python/perf.so"}
 
 

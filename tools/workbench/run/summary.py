@@ -79,7 +79,10 @@ def _function(event: dict[str, Any], file: str) -> str:
 
 
 def _note_blocks(event: dict[str, Any], file: str) -> None:
-    """Samples come by time, so a block's share of them is its share of the cycles."""
+    """Samples come by time, so a block's share of them is its share of the cycles.
+
+    That takes QEMU's LBR, whose newest entry leads to the ip. Silicon's stops some branches sooner.
+    """
     sample, stack = event["sample"], event["brstack"]
     start, ip = stack[0]["to"], sample["ip"]
     if event.get("dso_map_start", ip + 1) <= start <= ip:

@@ -84,7 +84,7 @@ def boot(
 ) -> list[Outcome]:
     """Run these tests one after the other in one guest."""
     runnable = [test for test in tests if not test.kunit]
-    script = "".join(
+    script = "export PERF_TEST_DESTRUCTIVE=1\n" + "".join(
         f"echo '# begin {_label(test)}'\n"
         f"timeout -s KILL {test.seconds} /tests/{_label(test)} {shlex.join(test.args)} 2>&1\n"
         f"printf '\n# end {_label(test)}: %d\n' $?\n"
@@ -92,7 +92,7 @@ def boot(
     )
     kunit = " kunit.enable=1 kunit.autorun=1" if len(runnable) < len(tests) else ""
     image = build.image(target, [each for test in tests for each in test.all_packages])
-    job = vm.Job(name, script or "true", _files(target, runnable),
+    job = vm.Job(name, script, _files(target, runnable),
                  f"loglevel=7 {cmdline}{kunit}", max(test.seconds for test in tests) + 100,
                  vm.passthrough, memory=memory,
                  suspends=any("suspend" in test.args for test in tests))

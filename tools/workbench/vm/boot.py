@@ -100,8 +100,8 @@ def _command(image: Image, machine: Machine, job: Job, work: Path) -> list[str |
     # The archive is in memory twice while it is unpacked, and tmpfs may fill half.
     memory = job.memory + (initrd.stat().st_size >> 26) * 3 * 64
     command: list[str | Path] = [
-        image.qemu, *arch.board, "-accel", "tcg", "-nic", "none", "-nodefaults", "-no-reboot",
-        "-display", "none", "-cpu", machine.cpu, "-m", f"{memory}M",
+        image.qemu, *arch.board, "-accel", machine.accel, "-nic", "none", "-nodefaults",
+        "-no-reboot", "-display", "none", "-cpu", machine.cpu, "-m", f"{memory}M",
         "-smp", "1" if machine.icount else str(machine.smp), "-L", image.firmware,
         "-kernel", image.kernel, "-append", cmdline, "-initrd", initrd,
     ]

@@ -17,7 +17,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-RECORD = "perf record -q -N -k realtime --sample-tgid --sample-simd"
+RECORD = "perf record -q -o perf.data -N -k realtime --sample-tgid --sample-simd"
 # The container says who it is, and then becomes the program.
 CONTAINER = "unshare -pfm --mount-proc sh -c 'stat -Lc %i /proc/self/ns/pid >ns; exec \"$@\"' -"
 DUMP = """

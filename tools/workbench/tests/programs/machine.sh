@@ -7,13 +7,14 @@
 # Makes exactly 77 writes.
 writes="dd if=/dev/zero of=/dev/null bs=1 count=77 status=none"
 
-record_prints_no_error() {
+prints_no_errors() {
 	perf record true 2>errors
+	perf trace -o calls true 2>>errors
 	cat errors
 	[ -s perf.data ] && ! grep -v '^\[ perf record: ' errors
 }
 
-cgroups() {
+stock_cgroups() {
 	mkdir /sys/fs/cgroup/inside
 	perf record -q -a -e syscalls:sys_enter_write -G inside --all-cgroups -- sh -c "
 		$writes; echo \$\$ >/sys/fs/cgroup/inside/cgroup.procs; exec $writes"
@@ -22,7 +23,7 @@ cgroups() {
 	grep -q '100.00%  *77  */inside  *dd' report
 }
 
-kprobes() {
+stock_kprobes() {
 	perf probe --add counted=vfs_write
 	# shellcheck disable=SC2086 # It is a command.
 	perf stat -x, -o counts -e probe:counted $writes
@@ -30,44 +31,44 @@ kprobes() {
 	grep '^77,' counts
 }
 
-trace() {
+stock_trace() {
 	# shellcheck disable=SC2086 # It is a command.
 	perf trace -e write -o calls $writes
+	tail -n 3 calls
 	[ "$(grep -c 'write(fd: 1.*count: 1) *= 1$' calls)" = 77 ]
 }
 
-sched() {
+stock_sched() {
 	perf sched record -q -- sleep 0.3
 	perf sched timehist >table
 	grep 'sleep\[' table
-	# The fourth column is how long it had waited, in ms.
-	awk '$3 ~ /^sleep\[/ && $4 >= 290 { found = 1 } END { exit !found }' table
+	awk '$3 ~ /^sleep\[/ { slept += last && $1 - last >= 0.29; last = $1 }
+	     END { exit !slept }' table
 }
 
-c2c() {
+stock_c2c() {
 	perf record -q -e page-faults:u -c 1 -d -W --phys-data --sample-cpu ls
 	perf c2c report --stdio >report
 	cat report
 	grep "Total records *: *$(perf script -F ip | wc -l)$" report
 }
 
-vendor_events_and_metrics() {
+stock_vendor_events() {
 	[ "$(uname -m)" = x86_64 ] && prefix='' || prefix='env PERF_CPUID=0x00000000410fd0c0'
 	$prefix perf list --raw-dump metric metricgroup | grep -qw 'TopdownL1\|Topdown_L1'
 	$prefix perf list --no-desc | grep -q 'cpu_clk_unhalted.thread\|cpu_cycles'
 }
 
-# perf names the program from the kernel's BPF records.
-bpf() {
+stock_bpf() {
 	perf version --build-options | grep 'bpf_skeletons: \[ on'
 	perf record -q -a -e dummy -- sleep 0.1
 	perf evlist -v | grep 'bpf_event: 1'
 }
 
-man_pages() {
+stock_man_pages() {
 	perf record --help >page
 	sed 's/.\x08//g' page | grep -e --call-graph
 }
 
-run_cases record_prints_no_error cgroups kprobes trace sched c2c vendor_events_and_metrics bpf \
-	man_pages
+run_cases prints_no_errors stock_cgroups stock_kprobes stock_trace stock_sched stock_c2c \
+	stock_vendor_events stock_bpf stock_man_pages
