@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Arm SPE: tests of the record decoder and of the conversion of timestamps
+ * Arm SPE: tests of the record decoder, the conversion of timestamps and the window
  *
  * Packets and expected words are spelt out as numbers, from the Arm ARM and the
  * UAPI header, and share no macro with the code under test.
@@ -12,6 +12,7 @@
 
 #include "arm_spe_clock.h"
 #include "arm_spe_record.h"
+#include "arm_spe_window.h"
 
 #define BYTES(...)	.bytes = { __VA_ARGS__ }, .len = sizeof((u8[]){ __VA_ARGS__ })
 #define END		0x01
@@ -344,6 +345,50 @@ static void spe_timestamps(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, arm_spe_clock_ns(&clock, c->count), c->want);
 }
 
+static const struct window_case {
+	const char *name;
+	unsigned int max_size, align, size;
+	bool timestamps;
+	/* The fewest records that a request for 64 may give. */
+	unsigned int batch;
+} window_cases[] = {
+	{ "Neoverse",			64, 64, 64, true, 64 },
+	{ "HiSilicon, shortest",	128, 4, 32, true, 48 },
+	{ "HiSilicon, longest",		128, 4, 56, true, 32 },
+	{ "HiSilicon, without time",	128, 4, 24, false, 48 },
+	{ "no padding",			32, 1, 17, false, 64 },
+	{ "largest records",		2048, 2048, 2048, true, 2 },
+};
+
+KUNIT_ARRAY_PARAM_DESC(window, window_cases, name);
+
+/* Write records until SPEBufferIsFull(). */
+static unsigned int records_until_full(struct kunit *test, unsigned int wanted)
+{
+	const struct window_case *c = test->param_value;
+	size_t left = arm_spe_window_size(wanted, c->max_size, c->align, c->timestamps);
+	unsigned int records = 0;
+
+	KUNIT_EXPECT_EQ(test, left % c->align, 0);
+	KUNIT_EXPECT_LE(test, left, 4096);
+	for (; left >= c->max_size; left -= c->size)
+		records++;
+
+	return records;
+}
+
+static void spe_window(struct kunit *test)
+{
+	const struct window_case *c = test->param_value;
+
+	KUNIT_EXPECT_EQ(test, records_until_full(test, 0), 1);
+	KUNIT_EXPECT_EQ(test, records_until_full(test, 1), 1);
+	for (unsigned int wanted = 2; wanted <= 64; wanted++)
+		KUNIT_EXPECT_LE(test, records_until_full(test, wanted), wanted);
+	KUNIT_EXPECT_GE(test, records_until_full(test, 64), c->batch);
+	KUNIT_EXPECT_LE(test, records_until_full(test, UINT_MAX), 64);
+}
+
 static struct kunit_case arm_spe_cases[] = {
 	KUNIT_CASE_PARAM(spe_decodes, decode_gen_params),
 	KUNIT_CASE(spe_truncated_at_every_byte),
@@ -353,6 +398,7 @@ static struct kunit_case arm_spe_cases[] = {
 	KUNIT_CASE(spe_memory_levels),
 	KUNIT_CASE(spe_data_source),
 	KUNIT_CASE_PARAM(spe_timestamps, clock_gen_params),
+	KUNIT_CASE_PARAM(spe_window, window_gen_params),
 	{}
 };
 

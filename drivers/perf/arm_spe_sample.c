@@ -12,6 +12,11 @@
  * CONTEXTIDR, and never which address space. So the buffer only ever holds
  * records of current: it is drained before each context switch, exec and exit.
  *
+ * No record waits longer than SPE_DELAY_NS. The window has room for one, until
+ * its interrupt starts a timer. Windows are then as large as the core allows,
+ * until the timer finds that no record has come. So a CPU that takes no samples
+ * is left alone, and a context switch never touches the timer.
+ *
  * Everything runs on the buffer's CPU with interrupts disabled. Only stop()
  * without PERF_EF_UPDATE nests, as throttling calls it from a drain or from a
  * sibling's NMI; it therefore leaves the buffer alone.
@@ -23,25 +28,28 @@
 
 #include <linux/bitfield.h>
 #include <linux/cleanup.h>
+#include <linux/cpu_pm.h>
 #include <linux/cpufeature.h>
 #include <linux/cpumask.h>
 #include <linux/export.h>
+#include <linux/hrtimer.h>
 #include <linux/irqflags.h>
 #include <linux/kasan.h>
 #include <linux/math64.h>
 #include <linux/mutex.h>
 #include <linux/percpu.h>
+#include <linux/perf_buffered.h>
 #include <linux/perf_event.h>
 #include <linux/perf_simd.h>
 #include <linux/printk.h>
 #include <linux/sched.h>
 #include <linux/sched/clock.h>
-#include <linux/sizes.h>
 #include <linux/slab.h>
 
 #include <asm/barrier.h>
 #include <asm/ptrace.h>
 #include <asm/sysreg.h>
+#include <asm/virt.h>
 
 #include <clocksource/arm_arch_timer.h>
 
@@ -49,6 +57,7 @@
 #include "arm_spe_clock.h"
 #include "arm_spe_record.h"
 #include "arm_spe_sample.h"
+#include "arm_spe_window.h"
 
 #define SPE_SAMPLE_TYPES						\
 	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TGID |		\
@@ -58,8 +67,8 @@
 	 PERF_SAMPLE_WEIGHT_TYPE | PERF_SAMPLE_DATA_SRC |		\
 	 PERF_SAMPLE_SIMD_FLAGS)
 
-/* Bounds the work of one interrupt: 64 records, on cores that pad them to 64 bytes. */
-#define SPE_WINDOW_MAX		SZ_4K
+/* The longest that a record waits for delivery. */
+#define SPE_DELAY_NS		(2 * NSEC_PER_MSEC)
 
 /* Attempts at reading the counter and the clock within a microsecond. */
 #define SPE_CLOCK_TRIES		4
@@ -77,7 +86,10 @@ struct arm_spe_sampler {
  * @buf: one page, from the first event until the device goes away
  * @start: offset of the window in @buf
  * @armed_at: when the buffer was armed, if @event wants times
+ * @timer: drains the buffer every SPE_DELAY_NS
  * @caps: ARM_SPE_CPU_*
+ * @batching: @timer is running
+ * @busy: there have been records since @timer was last set
  * @offline: the driver has given up the registers and the interrupt
  */
 struct spe_sample_cpu {
@@ -86,14 +98,18 @@ struct spe_sample_cpu {
 	u8 *buf;
 	size_t start;
 	struct arm_spe_instant armed_at;
+	struct hrtimer timer;
 	unsigned int caps;
+	bool batching;
+	bool busy;
 	bool offline;
 };
 
 static DEFINE_PER_CPU(struct spe_sample_cpu, spe_sample_cpu);
 
-/* Serializes the allocation of buffers. */
-static DEFINE_MUTEX(spe_sample_buf_lock);
+/* Serializes the allocation of buffers, and protects spe_sample_devices. */
+static DEFINE_MUTEX(spe_sample_lock);
+static unsigned int spe_sample_devices;
 
 static const struct arm_spe_hw *spe_sample_hw(struct perf_event *event)
 {
@@ -125,21 +141,16 @@ static struct arm_spe_instant spe_sample_now(struct perf_event *event)
 /*
  * Throttling sees a whole window in one tick, however long it took to fill.
  * Stay well below a tick's allowance, or a slow event would be throttled too.
- * And do not sit on samples that the user is counting.
  */
-static size_t spe_sample_window(struct perf_event *event)
+static size_t spe_sample_window(struct spe_sample_cpu *cpu, unsigned int records)
 {
+	struct perf_event *event = cpu->event;
 	const struct arm_spe_hw *hw = spe_sample_hw(event);
-	unsigned int records = READ_ONCE(sysctl_perf_event_sample_rate) / HZ / 2;
-	unsigned int size = max(hw->max_record_sz, hw->align);
-	int limit = atomic_read(&event->event_limit);
+	unsigned int allowance = READ_ONCE(sysctl_perf_event_sample_rate) / HZ;
 
-	if (!event->attr.watermark && event->attr.wakeup_events)
-		records = min(records, event->attr.wakeup_events);
-	if (limit > 0)
-		records = min_t(unsigned int, records, limit);
-
-	return clamp(records, 1U, SPE_WINDOW_MAX / size) * size;
+	return arm_spe_window_size(cpu->batching ? min(records, allowance / 2) : 1,
+				   hw->max_record_sz, hw->align,
+				   event->attr.sample_type & PERF_SAMPLE_TIME);
 }
 
 /* Start filling an empty window, if the event is to run. */
@@ -158,11 +169,17 @@ static void spe_sample_arm(struct spe_sample_cpu *cpu)
 		pmscr |= PMSCR_EL1_E1SPE;
 	if (event->attr.sample_type & PERF_SAMPLE_TIME) {
 		pmscr |= PMSCR_EL1_TS;
+		/*
+		 * Such a host reads the physical count. The virtual one has a
+		 * guest's offset for as long as its vCPU is loaded.
+		 */
+		if (is_hyp_nvhe())
+			pmscr |= FIELD_PREP(PMSCR_EL1_PCT, PMSCR_EL2_PCT_PHYS);
 		cpu->armed_at = spe_sample_now(event);
 	}
 
 	cpu->task = current;
-	cpu->start = PAGE_SIZE - spe_sample_window(event);
+	cpu->start = PAGE_SIZE - spe_sample_window(cpu, perf_buffered_begin(event));
 
 	write_sysreg_s(base + cpu->start, SYS_PMBPTR_EL1);
 	write_sysreg_s((base + PAGE_SIZE) | PMBLIMITR_EL1_E, SYS_PMBLIMITR_EL1);
@@ -234,6 +251,17 @@ static bool spe_sample_deliverable(struct spe_sample_cpu *cpu, const struct arm_
 	return (rec->has & ARM_SPE_HAS_PC) && !(rec->el && event->attr.exclude_kernel);
 }
 
+/*
+ * The core counts samples from one tick to the next, and with the tick stopped
+ * it throttles any event in the end. Begin a new count after a tick's time.
+ * hw.prev_count has the time of the first sample in the present one.
+ */
+static void spe_sample_renew_allowance(struct hw_perf_event *hwc, u64 now)
+{
+	if (!(hwc->state & PERF_HES_STOPPED) && now - local64_read(&hwc->prev_count) >= TICK_NSEC)
+		hwc->interrupts = 0;
+}
+
 /* Turn the window, up to @end, into samples. @cut: the hardware lost a record. */
 static void spe_sample_deliver(struct spe_sample_cpu *cpu, size_t end, bool cut)
 {
@@ -250,9 +278,14 @@ static void spe_sample_deliver(struct spe_sample_cpu *cpu, size_t end, bool cut)
 		arm_spe_clock_init(&clock, cpu->armed_at, spe_sample_now(event),
 				   arch_timer_get_rate());
 
+	cpu->busy = true;
+	spe_sample_renew_allowance(&event->hw, began);
+
 	while (!(err = arm_spe_record_decode(cpu->buf, end, &pos, &rec))) {
 		if (spe_sample_deliverable(cpu, &rec)) {
 			spe_sample_output(cpu, &rec, &clock, &regs);
+			if (event->hw.interrupts == 1)
+				local64_set(&event->hw.prev_count, began);
 			delivered++;
 		} else {
 			lost++;
@@ -300,8 +333,11 @@ static void spe_sample_drain(struct spe_sample_cpu *cpu)
 
 	stray = end < cpu->start || end > PAGE_SIZE;
 	if (unlikely(stray || spe_sample_faulted(pmbsr))) {
+		/* A context switch holds the runqueue's lock. */
+		printk_deferred_enter();
 		pr_err_ratelimited("buffer fault on CPU %d [PMBSR=%#llx]\n",
 				   smp_processor_id(), pmbsr);
+		printk_deferred_exit();
 		/* Count what is there as lost, and rest until the next add(). */
 		event->hw.state |= PERF_HES_STOPPED;
 		spe_sample_deliver(cpu, stray ? cpu->start : end, true);
@@ -310,6 +346,24 @@ static void spe_sample_drain(struct spe_sample_cpu *cpu)
 	}
 
 	cpu->task = NULL;
+	perf_buffered_end();
+}
+
+static enum hrtimer_restart spe_sample_timeout(struct hrtimer *timer)
+{
+	struct spe_sample_cpu *cpu = container_of(timer, struct spe_sample_cpu, timer);
+
+	spe_sample_drain(cpu);
+	cpu->batching = cpu->busy;
+	cpu->busy = false;
+	if (cpu->event)
+		spe_sample_arm(cpu);
+
+	if (!cpu->batching)
+		return HRTIMER_NORESTART;
+
+	hrtimer_forward_now(timer, SPE_DELAY_NS);
+	return HRTIMER_RESTART;
 }
 
 /**
@@ -325,6 +379,11 @@ bool arm_spe_sample_handle_irq(void)
 		return false;
 
 	spe_sample_drain(cpu);
+	if (!cpu->batching) {
+		cpu->batching = true;
+		cpu->busy = false;
+		hrtimer_start(&cpu->timer, SPE_DELAY_NS, HRTIMER_MODE_REL_PINNED_HARD);
+	}
 	spe_sample_arm(cpu);
 
 	return true;
@@ -353,6 +412,11 @@ void arm_spe_sample_set_online(bool online)
 		cpu->caps = (pmsidr & PMSIDR_EL1_FPF ? ARM_SPE_CPU_FPF : 0) |
 			    (pmsidr & PMSIDR_EL1_SME ? ARM_SPE_CPU_SPE_SME : 0) |
 			    (system_supports_sme() ? ARM_SPE_CPU_SME : 0);
+		hrtimer_setup(&cpu->timer, spe_sample_timeout, CLOCK_MONOTONIC,
+			      HRTIMER_MODE_REL_PINNED_HARD);
+	} else if (cpu->batching) {
+		hrtimer_cancel(&cpu->timer);
+		cpu->batching = false;
 	}
 
 	if (cpu->event) {
@@ -361,6 +425,37 @@ void arm_spe_sample_set_online(bool online)
 	}
 }
 EXPORT_SYMBOL_GPL(arm_spe_sample_set_online);
+
+/* A CPU-wide event stays on an idle CPU, whose registers may lose power. */
+static int spe_sample_pm_notify(struct notifier_block *nb, unsigned long action, void *unused)
+{
+	struct spe_sample_cpu *cpu = this_cpu_ptr(&spe_sample_cpu);
+	struct perf_event *event = cpu->event;
+
+	if (!event || cpu->offline)
+		return NOTIFY_DONE;
+
+	switch (action) {
+	case CPU_PM_ENTER:
+		spe_sample_drain(cpu);
+		if (!(event->hw.state & PERF_HES_UPTODATE))
+			local64_set(&event->hw.period_left, read_sysreg_s(SYS_PMSICR_EL1));
+		return NOTIFY_OK;
+	case CPU_PM_ENTER_FAILED:
+	case CPU_PM_EXIT:
+		/* For a throttled event too: its start() does not reload. */
+		write_sysreg_s(0, SYS_PMBSR_EL1);
+		spe_sample_hw(event)->program(event, PERF_EF_RELOAD);
+		spe_sample_arm(cpu);
+		return NOTIFY_OK;
+	default:
+		return NOTIFY_DONE;
+	}
+}
+
+static struct notifier_block spe_sample_pm_notifier = {
+	.notifier_call = spe_sample_pm_notify,
+};
 
 /*
  * Neither a CPU-wide event nor one of two cloned contexts sees del() on a
@@ -435,7 +530,7 @@ static void spe_sample_del(struct perf_event *event, int flags)
 	arm_spe_release_cpu();
 }
 
-/* The count advances with each drain; read() may be called from an NMI. */
+/* This may be called from an NMI. For read(2), the core has had the buffer drained. */
 static void spe_sample_read(struct perf_event *event)
 {
 }
@@ -444,7 +539,7 @@ static int spe_sample_alloc_buffers(const struct cpumask *cpus)
 {
 	int i;
 
-	guard(mutex)(&spe_sample_buf_lock);
+	guard(mutex)(&spe_sample_lock);
 
 	for_each_cpu_and(i, cpus, cpu_possible_mask) {
 		struct spe_sample_cpu *cpu = per_cpu_ptr(&spe_sample_cpu, i);
@@ -534,6 +629,10 @@ struct arm_spe_sampler *arm_spe_sample_register(const struct arm_spe_hw *hw)
 		return ERR_PTR(err);
 	}
 
+	guard(mutex)(&spe_sample_lock);
+	if (!spe_sample_devices++)
+		cpu_pm_register_notifier(&spe_sample_pm_notifier);
+
 	return sampler;
 }
 EXPORT_SYMBOL_GPL(arm_spe_sample_register);
@@ -547,6 +646,10 @@ void arm_spe_sample_unregister(struct arm_spe_sampler *sampler)
 	int i;
 
 	perf_pmu_unregister(&sampler->pmu);
+
+	guard(mutex)(&spe_sample_lock);
+	if (!--spe_sample_devices)
+		cpu_pm_unregister_notifier(&spe_sample_pm_notifier);
 
 	for_each_cpu_and(i, sampler->hw.cpus, cpu_possible_mask) {
 		kfree(per_cpu(spe_sample_cpu, i).buf);

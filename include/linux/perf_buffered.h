@@ -4,13 +4,23 @@
  *
  * The samples come without registers, so there is no context to run a BPF
  * program in. While it has an event, the PMU asks for sched_task() and delivers
- * what it holds whenever that reports a switch out.
+ * what it holds whenever that reports a switch out. It brackets each batch with
+ * perf_buffered_begin() and perf_buffered_end(); a CPU has one batch at a time.
  */
 #ifndef _LINUX_PERF_BUFFERED_H
 #define _LINUX_PERF_BUFFERED_H
 
+#include <linux/types.h>
+
+struct perf_event;
+
 #ifdef CONFIG_PERF_EVENTS
+unsigned int perf_buffered_begin(struct perf_event *event);
+void perf_buffered_end(void);
+
 void perf_event_flush_buffered(void);
+void perf_buffered_flush_mm(bool data);
+void perf_buffered_flush_ioctl(struct perf_event *event, unsigned int cmd);
 #else
 static inline void perf_event_flush_buffered(void) { }
 #endif

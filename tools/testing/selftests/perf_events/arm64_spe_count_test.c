@@ -9,8 +9,6 @@
 #include "perf_test_spe.h"
 
 #define SAMPLE_FILTRATE	0x4002
-/* Slow enough not to be throttled; 3 does not divide it plus one. */
-#define SLOW_PERIOD	65536
 
 SPE_LOOP(store, "", "str x2, [x1]", "");
 
@@ -34,7 +32,7 @@ FIXTURE_SETUP(spe)
 	self->records = event_open(&records, 0, -1, -1);
 	ASSERT_LE(0, self->records);
 	self->attr = spe_attr(0, PERF_SAMPLE_PERIOD);
-	self->attr.sample_period = SLOW_PERIOD;
+	self->attr.sample_period = SPE_SLOW_PERIOD;
 }
 
 FIXTURE_TEARDOWN(spe)
@@ -68,14 +66,14 @@ static long rounds_for(long n, long period)
 TEST_F(spe, one_sample_per_period)
 {
 	start(_metadata, self, 16);
-	load(rounds_for(200, SLOW_PERIOD), &datum);
+	load(rounds_for(200, SPE_SLOW_PERIOD), &datum);
 	ASSERT_EQ(0, event_disable(self->fd));
 	tally(self);
 
 	EXPECT_LE(198, self->samples);
 	EXPECT_GE(202, self->samples);
 	EXPECT_EQ(event_count(self->records), self->samples);
-	EXPECT_EQ(self->samples * SLOW_PERIOD, event_count(self->fd));
+	EXPECT_EQ(self->samples * SPE_SLOW_PERIOD, event_count(self->fd));
 	EXPECT_EQ(0, ring.lost + ring.lost_samples + self->throttles);
 }
 
@@ -84,7 +82,7 @@ TEST_F(spe, interval_survives_context_switches)
 {
 	start(_metadata, self, 16);
 	for (int i = 0; i < 100; i++) {
-		load(rounds_for(1, SLOW_PERIOD) / 5, &datum);
+		load(rounds_for(1, SPE_SLOW_PERIOD) / 5, &datum);
 		usleep(1);
 	}
 	ASSERT_EQ(0, event_disable(self->fd));
@@ -96,7 +94,7 @@ TEST_F(spe, interval_survives_context_switches)
 TEST_F(spe, disabling_flushes)
 {
 	start(_metadata, self, 16);
-	load(rounds_for(5, SLOW_PERIOD), &datum);
+	load(rounds_for(5, SPE_SLOW_PERIOD), &datum);
 	ASSERT_EQ(0, event_disable(self->fd));
 	tally(self);
 	EXPECT_LE(4, self->samples);
@@ -109,7 +107,7 @@ TEST_F(spe, wakeup_events_are_not_held_back)
 
 	self->attr.wakeup_events = 2;
 	start(_metadata, self, 16);
-	load(rounds_for(3, SLOW_PERIOD), &datum);
+	load(rounds_for(3, SPE_SLOW_PERIOD), &datum);
 	ready.fd = self->fd;
 	EXPECT_EQ(1, poll(&ready, 1, 0));
 }
@@ -118,7 +116,7 @@ TEST_F(spe, refresh_delivers_its_count)
 {
 	self->fd = spe_open(&self->attr, 0, -1, &ring, 16);
 	ASSERT_EQ(0, ioctl(self->fd, PERF_EVENT_IOC_REFRESH, 70));
-	load(rounds_for(100, SLOW_PERIOD), &datum);
+	load(rounds_for(100, SPE_SLOW_PERIOD), &datum);
 	ASSERT_EQ(0, event_disable(self->fd));
 	tally(self);
 	EXPECT_EQ(70, self->samples);
@@ -153,6 +151,8 @@ TEST_F(spe, throttled_by_a_sibling)
 		.exclude_kernel	= 1,
 	};
 
+	/* The timer only just reaches the limit, and a long delivery makes it miss a turn. */
+	self->attr.sample_period = 16 * SPE_SLOW_PERIOD;
 	start(_metadata, self, 64);
 	ASSERT_LE(0, event_open(&timer, 0, -1, self->fd));
 	for (int i = 0; self->throttles < 3 && i < 2000; i++) {
@@ -188,19 +188,19 @@ TEST_F(spe, full_ring_counts_what_it_drops)
 
 TEST_F(spe, period_is_the_one_in_force)
 {
-	__u64 period = 2 * SLOW_PERIOD + 255, seen[2] = {};
+	__u64 period = 2 * SPE_SLOW_PERIOD + 255, seen[2] = {};
 	struct sample s;
 
 	start(_metadata, self, 16);
-	load(rounds_for(10, SLOW_PERIOD), &datum);
+	load(rounds_for(10, SPE_SLOW_PERIOD), &datum);
 	ASSERT_EQ(0, ioctl(self->fd, PERF_EVENT_IOC_PERIOD, &period));
-	load(rounds_for(10, 2 * SLOW_PERIOD), &datum);
+	load(rounds_for(10, 2 * SPE_SLOW_PERIOD), &datum);
 	ASSERT_EQ(0, event_disable(self->fd));
 
 	/* The hardware counts in steps of 256. */
 	while (ring_next_sample(&ring, &self->attr, &s)) {
-		ASSERT_TRUE(s.period == SLOW_PERIOD || s.period == 2 * SLOW_PERIOD);
-		seen[s.period / SLOW_PERIOD - 1]++;
+		ASSERT_TRUE(s.period == SPE_SLOW_PERIOD || s.period == 2 * SPE_SLOW_PERIOD);
+		seen[s.period / SPE_SLOW_PERIOD - 1]++;
 	}
 	for (int i = 0; i < 2; i++) {
 		EXPECT_LE(9, seen[i]);
@@ -221,8 +221,8 @@ TEST_F(spe, fields)
 				  PERF_SAMPLE_DATA_SRC;
 	start(_metadata, self, 16);
 	/* The top byte is a tag, and no part of the address. */
-	load(rounds_for(15, SLOW_PERIOD), (void *)((unsigned long)&datum | 0x5aUL << 56));
-	store(rounds_for(15, SLOW_PERIOD), &datum);
+	load(rounds_for(15, SPE_SLOW_PERIOD), (void *)((unsigned long)&datum | 0x5aUL << 56));
+	store(rounds_for(15, SPE_SLOW_PERIOD), &datum);
 	ASSERT_EQ(0, event_disable(self->fd));
 	ASSERT_EQ(0, ioctl(self->fd, PERF_EVENT_IOC_ID, &id));
 

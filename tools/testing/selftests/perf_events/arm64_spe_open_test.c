@@ -266,7 +266,7 @@ TEST_F(spe, unprivileged_gets_no_kernel_address)
 	EXPECT_LT(0, user);
 	EXPECT_EQ(0, kernel);
 	/* The driver had none to filter out: the hardware was told. */
-	EXPECT_GT(user, ring.lost_samples);
+	EXPECT_EQ(0, ring.lost_samples);
 }
 
 struct target {

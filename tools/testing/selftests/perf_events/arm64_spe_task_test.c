@@ -12,7 +12,7 @@
 
 #define FIELDS	(PERF_SAMPLE_TID | PERF_SAMPLE_TGID | PERF_SAMPLE_ADDR | PERF_SAMPLE_CPU)
 #define TURNS	50
-/* Too few for an interrupt: only the end of a turn can deliver them. */
+/* Too few to fill a buffer: the end of a turn must deliver them. */
 #define SAMPLES_PER_TURN 4
 #define BUFFER_RECORDS 64
 #define CGROUPS	"/sys/fs/cgroup"
@@ -100,10 +100,10 @@ FIXTURE_SETUP(alternating)
 	if (variant->scope >= CPU_WIDE && geteuid())
 		SKIP(return, "needs root");
 	self->cpu = allowed_cpu(0);
-	if (variant->scope == IN_CGROUP && !make_cgroup(self->cpu))
-		SKIP(return, "no perf_event cgroup controller");
 	ASSERT_EQ(0, pin_to_cpu(self->cpu));
 	ASSERT_TRUE(marks_init());
+	if (variant->scope == IN_CGROUP && !make_cgroup(self->cpu))
+		SKIP(return, "no perf_event cgroup controller");
 }
 
 FIXTURE_TEARDOWN(alternating)
@@ -126,11 +126,17 @@ static pid_t start_player(int slot, int from, int to, bool join_cgroup)
 	for (int turn = 0; turn < TURNS; turn++) {
 		if (read(from, &token, 1) != 1)
 			_exit(1);
-		load(spe_rounds(SAMPLES_PER_TURN), &marks[slot]);
+		load(SAMPLES_PER_TURN * (SPE_SLOW_PERIOD + 1L), &marks[slot]);
 		if (write(to, &token, 1) != 1)
 			_exit(1);
 	}
 	_exit(0);
+}
+
+/* Which of the loop's instructions is sampled shifts with all else that runs. */
+static bool all_turns(int samples)
+{
+	return abs(samples - TURNS * SAMPLES_PER_TURN) <= TURNS;
 }
 
 TEST_F(alternating, own_samples)
@@ -141,6 +147,7 @@ TEST_F(alternating, own_samples)
 	pid_t pids[2];
 
 	attr.disabled = 0;
+	attr.sample_period = SPE_SLOW_PERIOD;
 	attr.inherit = scope == INHERIT;
 	attr.exclude_kernel = scope < CPU_WIDE_KERNEL;
 	if (scope == IN_CGROUP) {
@@ -166,13 +173,12 @@ TEST_F(alternating, own_samples)
 	if (scope == PER_TASK)
 		count_samples(_metadata, &rings[1], &attr, self->cpu, seen[1]);
 
-	/* Throttling may take some turns. */
-	EXPECT_LE(2 * SAMPLES_PER_TURN, seen[0][0]);
+	EXPECT_TRUE(all_turns(seen[0][0])) TH_LOG("%d samples", seen[0][0]);
 	EXPECT_EQ(0, seen[1][0]);
 	if (scope == PER_TASK || scope == IN_CGROUP)
 		EXPECT_EQ(0, seen[0][1]);
 	if (scope != IN_CGROUP)
-		EXPECT_LE(2 * SAMPLES_PER_TURN, seen[0][1] + seen[1][1]);
+		EXPECT_TRUE(all_turns(seen[0][1] + seen[1][1]));
 }
 
 /* A CPU-wide event hears nothing of exec and exit, unless it is told. */
@@ -235,7 +241,8 @@ static void check_last_samples(struct __test_metadata *_metadata,
 		ASSERT_EQ(0, event_disable(self->fd));
 		count_samples(_metadata, &rings[0], &self->attr, self->cpu, seen);
 	}
-	EXPECT_LE(SAMPLES_PER_TURN, seen[0]);
+	EXPECT_LE(5 * (SAMPLES_PER_TURN - 1), seen[0]);
+	EXPECT_GE(5 * (SAMPLES_PER_TURN + 1), seen[0]);
 }
 
 TEST_F(last_samples, before_exit)
@@ -267,6 +274,8 @@ FIXTURE_SETUP(hotplug)
 {
 	if (!have_spe())
 		SKIP(return, "no Statistical Profiling Extension");
+	if (!destructive_allowed())
+		SKIP(return, NEEDS_DESTRUCTIVE);
 	self->home = allowed_cpu(0);
 	self->cpu = allowed_cpu(1);
 	snprintf(self->online, sizeof(self->online), "/sys/devices/system/cpu/cpu%d/online",
@@ -277,7 +286,7 @@ FIXTURE_SETUP(hotplug)
 	marks[0] = own_ids();
 }
 
-FIXTURE_TEARDOWN(hotplug)
+FIXTURE_TEARDOWN_PARENT(hotplug)
 {
 	write_file(self->online, "1");
 }

@@ -20,6 +20,7 @@ static struct {
 FIXTURE(clocks) {
 	struct perf_event_attr attr;
 	long tick;
+	bool tai;
 };
 
 FIXTURE_VARIANT(clocks) {
@@ -47,11 +48,13 @@ FIXTURE_SETUP(clocks)
 
 	if (!have_spe())
 		SKIP(return, "no Statistical Profiling Extension");
-	set_tai_apart();
+	if (variant->slew && !destructive_allowed())
+		SKIP(return, NEEDS_DESTRUCTIVE);
 	ASSERT_LE(0, adjtimex(&now));
 	self->tick = now.tick;
 	if (variant->slew && set_tick(now.tick * 92 / 100))
 		SKIP(return, "may not slew the clock");
+	self->tai = set_tai_apart();
 
 	self->attr = spe_attr(SPE_LOAD_FILTER, PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR);
 	self->attr.use_clockid = 1;
@@ -59,11 +62,11 @@ FIXTURE_SETUP(clocks)
 	self->attr.sample_id_all = 1;
 }
 
-FIXTURE_TEARDOWN(clocks)
+FIXTURE_TEARDOWN_PARENT(clocks)
 {
 	if (variant->slew)
 		set_tick(self->tick);
-	ring_unmap(&ring);
+	restore_tai(self->tai);
 }
 
 static void run_phases(struct __test_metadata *_metadata, int fd, clockid_t clock, int phases)
@@ -124,6 +127,16 @@ TEST_F(clocks, after_lost_record)
 	}
 	EXPECT_LT(0, ring.lost);
 	EXPECT_LT(0, seen);
+}
+
+/* A reader could not line an AUX trace up with a clock that jumps. */
+TEST_F(clocks, aux_trace_has_no_wall_clock)
+{
+	bool wall = variant->id != CLOCK_MONOTONIC && variant->id != CLOCK_MONOTONIC_RAW;
+
+	ASSERT_EQ(0, event_errno(&self->attr));
+	self->attr.type = pmu_type("arm_spe_0");
+	EXPECT_EQ(wall ? EINVAL : 0, event_errno(&self->attr));
 }
 
 TEST_HARNESS_MAIN

@@ -19,6 +19,8 @@
 
 /* The hardware samples one operation in period + 1, which 3 must not divide. */
 #define SPE_PERIOD		1024
+/* Not throttled at up to 6e9 operations a second. */
+#define SPE_SLOW_PERIOD		65536
 
 /* Tests skip without the hardware. With it, the lack of spe_sample_0 is a failure. */
 static inline bool have_spe(void)
@@ -45,6 +47,16 @@ static inline struct perf_event_attr spe_aux_attr(void)
 
 	attr.type = pmu_type("arm_spe_0");
 	return attr;
+}
+
+static inline struct perf_event_attr spe_dummy_attr(void)
+{
+	return (struct perf_event_attr){
+		.type		= PERF_TYPE_SOFTWARE,
+		.config		= PERF_COUNT_SW_DUMMY,
+		.disabled	= 1,
+		.exclude_kernel	= 1,
+	};
 }
 
 /* Open an event and map its buffer. Returns the descriptor, or -errno. */
