@@ -6,6 +6,9 @@
 #include <linux/kernel.h>
 
 #include "arm-spe-decoder/arm-spe-decoder.h"
+#include "auxtrace.h"
+#include "evsel.h"
+#include "simd.h"
 
 #define ASE_MAX_BITS	128
 /* The largest EVL encoding means "more than this", which is no upper bound. */
@@ -64,4 +67,18 @@ union perf_simd_flags arm_spe_record__simd_flags(const struct arm_spe_record *re
 
 	flags.source = PERF_SIMD_SOURCE_HW;
 	return flags;
+}
+
+/* Say in the @attr of the events decoded from @trace where their flags are. */
+void arm_spe__simd_attr(struct perf_event_attr *attr, const struct evsel *trace,
+			const struct itrace_synth_opts *opts)
+{
+	if (opts->simd_flags || (trace->core.attr.sample_type & PERF_SAMPLE_SIMD_FLAGS)) {
+		attr->sample_type |= PERF_SAMPLE_SIMD_FLAGS;
+		return;
+	}
+
+	attr->config2 = SIMD_FLAGS_DECODED;
+	if (opts->inject)
+		attr->sample_type |= PERF_SAMPLE_RAW;
 }

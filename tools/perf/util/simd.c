@@ -1,11 +1,50 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Names for the contents of PERF_SAMPLE_SIMD_FLAGS. The word may come from a
- * newer kernel or a damaged file, so every value of every field has one.
+ * A sample's SIMD flags: where they are, and their names. The word may come from
+ * a newer kernel or a damaged file, so every value of every field has a name.
  */
 #include "simd.h"
 
+#include <endian.h>
 #include <linux/kernel.h>
+
+#include "evsel.h"
+#include "sample.h"
+
+static bool is_decoded(const struct perf_event_attr *attr)
+{
+	return attr->type == PERF_TYPE_HARDWARE && attr->config2 == SIMD_FLAGS_DECODED;
+}
+
+bool evsel__has_simd_flags(const struct evsel *evsel)
+{
+	const struct perf_event_attr *attr = &evsel->core.attr;
+
+	return (attr->sample_type & PERF_SAMPLE_SIMD_FLAGS) || is_decoded(attr);
+}
+
+bool evsel__raw_is_simd_flags(const struct evsel *evsel)
+{
+	const struct perf_event_attr *attr = &evsel->core.attr;
+
+	return (attr->sample_type & PERF_SAMPLE_RAW) && is_decoded(attr);
+}
+
+/* @raw must last as long as @sample. */
+void simd_flags__to_raw(struct perf_sample *sample, struct simd_flags_raw *raw)
+{
+	*raw = (struct simd_flags_raw){ .flags = htole64(sample->simd_flags.val) };
+	sample->raw_data = raw;
+	sample->raw_size = sizeof(*raw);
+}
+
+void simd_flags__from_raw(struct perf_sample *sample)
+{
+	const struct simd_flags_raw *raw = sample->raw_data;
+
+	if (sample->raw_size >= sizeof(*raw))
+		sample->simd_flags.val = le64toh(raw->flags);
+}
 
 static const char * const isa_names[] = {
 	[PERF_SIMD_ISA_NONE]	= "none",
@@ -97,6 +136,19 @@ int simd_flags__scnprintf_column(union perf_simd_flags flags, char *buf, size_t 
 		len += scnprintf(buf + len, size - len, " %u", (unsigned int)flags.width);
 
 	return len;
+}
+
+/* What a histogram shows for an event without PERF_SAMPLE_SIMD_FLAGS; 0 is blank. */
+union perf_simd_flags simd_flags__brief(union perf_simd_flags flags)
+{
+	if (!is_vector(flags))
+		return (union perf_simd_flags){ .val = 0 };
+
+	if (flags.isa == PERF_SIMD_ISA_ASIMD)
+		flags.pred = PERF_SIMD_PRED_NA;
+	flags.width = 0;
+
+	return flags;
 }
 
 static s64 sort_key(union perf_simd_flags flags)

@@ -9,8 +9,11 @@
 #include "evsel.h"
 #include "pmu.h"
 
-/* Operations per sample. No core's minimum interval is above 4096. */
-#define DEFAULT_PERIOD	65536
+/*
+ * Operations per sample. A core that runs 16e9 in a second takes 30,000 samples,
+ * which is under a third of the default perf_event_max_sample_rate.
+ */
+#define DEFAULT_PERIOD	524288
 
 #define SUPPORTED_FIELDS							\
 	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TGID | PERF_SAMPLE_TIME |	\
@@ -18,10 +21,12 @@
 	 PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_PERIOD | PERF_SAMPLE_ADDR |	\
 	 PERF_SAMPLE_WEIGHT_TYPE | PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_SIMD_FLAGS)
 
-/* Without a period, the event would get the default frequency, which SPE lacks. */
-static void default_config(const struct perf_pmu *pmu __maybe_unused, struct perf_event_attr *attr)
+static void default_config(const struct perf_pmu *pmu, struct perf_event_attr *attr)
 {
+	/* Without a period, the event would get the default frequency, which SPE lacks. */
 	attr->sample_period = DEFAULT_PERIOD;
+	/* A loop whose length divides a fixed interval has all samples on one instruction. */
+	attr->config |= perf_pmu__format_bits(pmu, "jitter");
 }
 
 void spe_sample__pmu_init(struct perf_pmu *pmu)

@@ -7,7 +7,7 @@
 
 [ -d /sys/bus/event_source/devices/spe_sample_0 ] || skip "no spe_sample PMU"
 
-record --sample-simd -e spe_sample//u -- perf test -w vector_loops 50
+record --sample-simd -e spe_sample//u -c 65536 -- perf test -w vector_loops 50
 script -F simd,ip,sym
 mostly vector128_loop ASE/ || fail "vector128_loop is not Advanced SIMD"
 if grep -qw sve /proc/cpuinfo; then
@@ -15,6 +15,23 @@ if grep -qw sve /proc/cpuinfo; then
 	mostly sve_one_lane 'SVE/[0-9]+/partial' || fail "sve_one_lane is not partial"
 	mostly sve_no_lane 'SVE/[0-9]+/empty' || fail "sve_no_lane is not empty"
 fi
+
+# A core that runs 16e9 operations a second stays under half the default limit. Bit 16 is jitter.
+record -e spe_sample//u -- true
+perf evlist -v -i "$data" | grep spe_sample >"$out"
+period=$(sed -n 's/.*sample_freq }: \([0-9]*\).*/\1/p' "$out")
+[ $((16000000000 / period)) -lt 50000 ] || fail "the default period would be throttled"
+grep -Eq 'config: 0x10000\b' "$out" || fail "no jitter by default"
+record -e spe_sample/jitter=0/u -- true
+perf evlist -v -i "$data" | grep spe_sample >"$out"
+grep -Eq 'config: 0x10000\b' "$out" && fail "jitter=0 has no effect"
+
+for clock in realtime boottime tai; do
+	record -k $clock -e spe_sample//u -- true
+	perf record -o "$data" -k $clock -e arm_spe//u true >"$out" 2>&1 &&
+		fail "an AUX trace was recorded with -k $clock"
+	grep -q "dated by a hardware counter" "$out" || fail "no word about -k $clock"
+done
 
 perf record -o "$data" -e spe_sample//u -F 100 true >"$out" 2>&1
 grep -q "needs a fixed period" "$out" || fail "no word about the frequency"

@@ -3,13 +3,13 @@
 #include "symbols.h"
 #include "../../workloads/workload.h"
 
-#define SAMPLES		4000
+#define SAMPLES		2000
 #define MAX_FUNCTIONS	64
 #define VECTOR_BITS	512
 
 static struct perf_event_attr attr = {
 	.config		= 1 << 16,	/* jitter */
-	.sample_period	= 8192,
+	.sample_period	= 262144,	/* 30,000 a second at 8e9 operations */
 	.sample_type	= PERF_SAMPLE_IP | PERF_SAMPLE_SIMD_FLAGS,
 	.disabled	= 1,
 	.exclude_kernel	= 1,

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """SIMD flags decoded from an SPE trace, whose packets are written out here."""
 
+import re
 import struct
 
 from . import data
@@ -20,11 +21,12 @@ RECORDS = [
     (LOAD_STORE, 0x04, 0, "unknown"),
     (LOAD_STORE, 0x00, 0, "none"),
 ]
+WORDS = [record[3] for record in RECORDS]
 
 
 class SpeTest(PerfTest):
-    def _load(self, records):
-        made = data.Recording(data.IDENTIFIER | data.IP | data.TID, pmu=42)
+    def _load(self, records, fields=0):
+        made = data.Recording(data.IDENTIFIER | data.IP | data.TID | fields, pmu=42)
         made.comm("app")
         made.spe_trace(b"".join(
             struct.pack("<BQBBBIB", 0xB0, data.TEXT, header, payload, 0x62, RETIRED | events, 0x01)
@@ -52,15 +54,49 @@ class SpeTest(PerfTest):
 
     def test_every_class(self):
         self._load(RECORDS)
-        self.assertEqual(rows(self.perf("script --itrace=i1i -F simd")),
-                         [record[3] for record in RECORDS])
+        self.assertEqual(rows(self.perf("script --itrace=i1i -F simd")), WORDS)
 
-    def test_inject_keeps_the_flags(self):
+    def _column(self, options=""):
+        report = self.perf(f"report --stdio --no-branch-stack --sort simd {options}")
+        return sorted(row.partition(" ")[2] for row in rows(report))
+
+    def test_stock_column_of_a_plain_trace(self):
+        """The length splits no row, and scalar code is blank."""
+        self._load([(OTHER, 0x3C, PARTIAL, ""), (OTHER, 0x4C, PARTIAL, ""),
+                    (LOAD_STORE, 0x00, 0, ""), (OTHER, 0x00, 0, "")])
+        self.assertEqual(self._column("--itrace=i1i"), ["", "[p] SVE"])
+        self.assertIn("# Overhead  Simd   \n", self.perf("report --stdio --itrace=i1i --sort simd"))
+
+    def _sample_types(self, name):
+        types = re.findall(r"sample_type: ([A-Z_|]+)", self.perf(f"evlist -v -i {name}"))
+        return set("|".join(types).split("|"))
+
+    def test_inject_keeps_the_flags_in_mainline_fields(self):
         self._load(RECORDS)
-        before = rows(self.perf("report --stdio --itrace=i1i --sort simd"))
+        before = self._column("--itrace=i1i")
         for options in ("--itrace=i1i", "--itrace=i1i --strip", "--itrace=i1il"):
-            self.perf(f"inject {options} -i self.perf.data -o out.data")
-            after = rows(self.perf("report --stdio --no-branch-stack -i out.data --sort simd"))
-            self.assertEqual(after, before)
-            self.assertEqual(rows(self.perf("script -i out.data -F simd")),
-                             [record[3] for record in RECORDS])
+            self.perf(f"inject {options} -i perf.data -o out.data")
+            self.assertNotIn("SIMD_FLAGS", self._sample_types("out.data"))
+            self.assertEqual(self._column("-i out.data"), before)
+            self.assertEqual(rows(self.perf("script -i out.data -F simd")), WORDS)
+
+    def test_flags_survive_a_second_inject(self):
+        self._load(RECORDS)
+        self.perf("inject --itrace=i1i -i perf.data -o out.data")
+        for option in ["-b"] + ["--aslr"] * (self.target.base != "6.12"):
+            self.perf(f"inject {option} -i out.data -o again.data")
+            self.assertEqual(rows(self.perf("script -i again.data -F simd")), WORDS)
+
+    def test_flags_survive_a_pipe(self):
+        self._load(RECORDS)
+        _, injected, _ = self.perf.attempt("inject --itrace=i1i -i perf.data -o -")
+        self.assertEqual(rows(self.perf("script -i - -F simd", injected)), WORDS)
+
+    def test_inject_writes_the_field_on_request(self):
+        for options, recorded in (("--sample-simd", 0), ("", data.SIMD_FLAGS)):
+            self._load(RECORDS, recorded)
+            self.perf(f"inject --itrace=i1i {options} -i perf.data -o out.data")
+            self.assertEqual(self._sample_types("out.data") & {"SIMD_FLAGS", "RAW"}, {"SIMD_FLAGS"})
+            self.assertEqual(rows(self.perf("script -i out.data -F simd")), WORDS)
+            self.assertIn("[p] SVE 256", self._column("-i out.data"))
+        self.assertIn("requires --itrace", self.perf.refusal("inject --sample-simd -i perf.data"))
