@@ -15,18 +15,20 @@
  */
 #define DEFAULT_PERIOD	524288
 
+#define SPE_JITTER	(1ULL << 16)
+
 #define SUPPORTED_FIELDS							\
 	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TGID | PERF_SAMPLE_TIME |	\
 	 PERF_SAMPLE_CPU | PERF_SAMPLE_ID | PERF_SAMPLE_IDENTIFIER |		\
 	 PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_PERIOD | PERF_SAMPLE_ADDR |	\
 	 PERF_SAMPLE_WEIGHT_TYPE | PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_SIMD_FLAGS)
 
-static void default_config(const struct perf_pmu *pmu, struct perf_event_attr *attr)
+static void default_config(const struct perf_pmu *pmu __maybe_unused, struct perf_event_attr *attr)
 {
 	/* Without a period, the event would get the default frequency, which SPE lacks. */
 	attr->sample_period = DEFAULT_PERIOD;
 	/* A loop whose length divides a fixed interval has all samples on one instruction. */
-	attr->config |= perf_pmu__format_bits(pmu, "jitter");
+	attr->config |= SPE_JITTER;
 }
 
 void spe_sample__pmu_init(struct perf_pmu *pmu)
