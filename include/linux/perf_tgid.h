@@ -50,22 +50,30 @@ static inline void perf_tgid_exec(struct task_struct *task)
 }
 
 /**
- * perf_tgid_sample - get the current task's ids for a sample
+ * perf_tgid_of_task - get a task's ids for a sample
  * @event: the event that samples
+ * @task: the current task, or one that RCU keeps alive
  * @entry: set to the ids, or to 0 if the event's opener may not see the task
  *
  * Context: Any, including NMI. The initial namespace sees every task. Others
  * need the struct pid to tell, and so get 0 for a task that has been reaped.
  */
-static inline void perf_tgid_sample(struct perf_event *event, struct perf_tgid_entry *entry)
+static inline void perf_tgid_of_task(struct perf_event *event, struct task_struct *task,
+				     struct perf_tgid_entry *entry)
 {
 	/* An inherited event has the namespace of whoever forked. */
 	struct pid_namespace *ns = (event->parent ?: event)->ns;
 
-	if (ns == &init_pid_ns || task_pid_nr_ns(current, ns))
-		*entry = current->perf_tgid;
+	if (ns == &init_pid_ns || task_pid_nr_ns(task, ns))
+		*entry = task->perf_tgid;
 	else
 		*entry = (struct perf_tgid_entry){};
+}
+
+/* A driver whose samples can be of another task must supply the field itself. */
+static inline void perf_tgid_sample(struct perf_event *event, struct perf_tgid_entry *entry)
+{
+	perf_tgid_of_task(event, current, entry);
 }
 
 #else /* !CONFIG_PERF_EVENTS */
