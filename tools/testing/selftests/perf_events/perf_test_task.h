@@ -14,6 +14,12 @@
 
 #define NR_MARKS	256
 
+#ifdef __clang__
+#define __own_frame __attribute__((__optnone__))
+#else
+#define __own_frame __attribute__((__noipa__))
+#endif
+
 struct mark {
 	__u32 tgid, tid;
 	__u64 pid_ns;

@@ -6,12 +6,6 @@
 #include "../kselftest_harness.h"
 #include "perf_test_task.h"
 
-#ifdef __clang__
-#define __own_frame __attribute__((__optnone__))
-#else
-#define __own_frame __attribute__((__noipa__))
-#endif
-
 static struct ring ring;
 
 FIXTURE(fields) {
@@ -161,8 +155,12 @@ TEST_F(fields, after_the_page_sizes)
 	      PERF_SAMPLE_DATA_PAGE_SIZE | PERF_SAMPLE_CODE_PAGE_SIZE);
 	mark(0);
 	find_mark(_metadata, &self->attr, 0, &s);
-	EXPECT_NE(0, s.code_page_size);
-	EXPECT_EQ(0, s.code_page_size % getpagesize());
+	EXPECT_LE(getpagesize(), s.code_page_size);
+	EXPECT_EQ(1, __builtin_popcountll(s.code_page_size));
+	/* The data page is not there yet, and a software event knows no more. */
+	EXPECT_EQ(0, s.data_page_size);
+	EXPECT_EQ(0, s.weight.full);
+	EXPECT_TRUE(s.data_src.mem_op == PERF_MEM_OP_NA);
 }
 
 /* The stack dump gives way, so that the record's size still fits 16 bits. */

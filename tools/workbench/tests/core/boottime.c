@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Only after a suspend can a sample's CLOCK_BOOTTIME be told from CLOCK_MONOTONIC. */
+#include "../kselftest.h"
+#include "perf_test_clock.h"
+
+#define APART_NS	100000000
+#define SLACK_NS	1000
+
+static struct ring ring;
+
+static bool suspend_until_apart(void)
+{
+	/* A sleep is measured in whole seconds, and a short one may not count. */
+	for (int attempt = 0; attempt < 10; attempt++) {
+		__u64 boottime;
+
+		if (system("echo mem >/sys/power/state"))
+			continue;
+		boottime = clock_ns(CLOCK_BOOTTIME);
+		if (boottime > clock_ns(CLOCK_MONOTONIC) + APART_NS)
+			return true;
+	}
+	return false;
+}
+
+static bool samples_follow(clockid_t clock)
+{
+	struct perf_event_attr attr = cycles_attr(clock);
+	__u64 before = clock_ns(clock), after;
+	int fd = event_open(&attr, 0, -1, -1), nr = 0;
+	struct sample s;
+
+	if (ring_map(&ring, fd, 16))
+		return false;
+	spin_ns(20000000);
+	event_disable(fd);
+	after = clock_ns(clock);
+	for (; ring_next_sample(&ring, &attr, &s); nr++)
+		if (s.time < before - SLACK_NS || s.time > after + SLACK_NS)
+			return false;
+	return nr;
+}
+
+int main(void)
+{
+	ksft_print_header();
+	ksft_set_plan(2);
+	if (!suspend_until_apart())
+		ksft_exit_fail_msg("no suspend moved CLOCK_BOOTTIME\n");
+	ksft_test_result(samples_follow(CLOCK_BOOTTIME), "boottime has the sleep\n");
+	ksft_test_result(samples_follow(CLOCK_MONOTONIC), "stock: monotonic lacks it\n");
+	ksft_finished();
+}
