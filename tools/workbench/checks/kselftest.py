@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """The kselftests as the kernel's documents say to run them: from the tree, and installed.
 
-They step the clock and unplug CPUs, so even `make run_tests` runs in a guest.
+The installed ones run plainly and the others with their destructive cases, both in a guest.
+Neither may leave it changed.
 """
 
 import re
@@ -23,11 +24,19 @@ NEEDED = ("scripts/subarch.include", "tools/scripts", *(
 ))
 TOOLS = ("make", "bash", "coreutils")
 SCRIPT = f"""
+state() {{
+	grep -w offset /proc/timer_list | sort -u
+	cat /proc/sys/kernel/perf_* /sys/devices/system/cpu/online
+	find /sys/fs/cgroup -type d
+}}
+state >before
 echo '# installed'
 /installed/run_kselftest.sh -c perf_events
+state | cmp before && echo '# unchanged'
 echo '# run_tests'
 touch /out/kselftest/perf_events/*
-make -s -C /linux/{SELFTESTS} TARGETS=perf_events O=/out run_tests
+make -s -C /linux/{programs.SELFTESTS} OUTPUT=/out/kselftest/perf_events run_destructive_tests
+state | cmp before && echo '# unchanged'
 """
 
 
@@ -46,9 +55,12 @@ def check(target: Target, machine: Machine) -> str:
     (out / "run.log").write_text(text)
 
     ours = programs.for_arch(target, list((ROOT / programs.SELFTESTS).glob("*_test.c")))
-    return "".join(
-        f"{way}: {source.stem} did not pass; see {out / 'run.log'}\n"
-        for way, part in zip(("installed", "run_tests"), text.split("# run_tests\n"), strict=True)
-        for source in ours
-        if not re.search(rf"^ok \d+ selftests: perf_events: {source.stem}$", part, re.MULTILINE)
-    )
+    faults = []
+    for way, part in zip(("installed", "run_tests"), text.split("# run_tests\n"), strict=True):
+        passed = re.findall(r"^ok \d+ selftests: perf_events: (\w+)$", part, re.MULTILINE)
+        faults += [f"{way}: {test.stem} did not pass" for test in ours if test.stem not in passed]
+        if "# unchanged" not in part:
+            faults.append(f"{way}: the guest was left changed")
+        if ("PERF_TEST_DESTRUCTIVE" in part) != (way == "installed"):
+            faults.append(f"{way}: the wrong cases were skipped as destructive")
+    return "".join(f"{fault}; see {out / 'run.log'}\n" for fault in faults)

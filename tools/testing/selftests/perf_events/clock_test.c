@@ -48,7 +48,9 @@ static struct perf_event_attr cpu_clock_attr(clockid_t clock)
 	return clock_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, clock);
 }
 
-FIXTURE(clocks) {};
+FIXTURE(clocks) {
+	bool tai_set;
+};
 
 FIXTURE_VARIANT(clocks) {
 	clockid_t id;
@@ -62,12 +64,12 @@ FIXTURE_VARIANT_ADD(clocks, tai) { CLOCK_TAI };
 
 FIXTURE_SETUP(clocks)
 {
-	set_tai_apart();
+	self->tai_set = set_tai_apart();
 }
 
-FIXTURE_TEARDOWN(clocks)
+FIXTURE_TEARDOWN_PARENT(clocks)
 {
-	ring_unmap(&ring);
+	restore_tai(self->tai_set);
 }
 
 TEST_F(clocks, stock_software)

@@ -7,7 +7,8 @@
  * sample there proves an NMI. A clock reader that waits for an update to finish
  * hangs the stepping CPU.
  *
- * The clock ends where it started, but other programs see the steps.
+ * The clock ends where it started, but other programs see the steps, so this
+ * runs only with PERF_TEST_DESTRUCTIVE=1.
  */
 #include <sys/utsname.h>
 
@@ -170,7 +171,10 @@ static __u64 distance_from_monotonic(clockid_t clock)
 	return time - before;
 }
 
-FIXTURE(nmi) {};
+FIXTURE(nmi) {
+	__u64 wall_distance;
+	bool tai_set;
+};
 
 FIXTURE_VARIANT(nmi) {
 	clockid_t id;
@@ -185,16 +189,27 @@ FIXTURE_VARIANT_ADD(nmi, tai) { CLOCK_TAI, true };
 
 FIXTURE_SETUP(nmi)
 {
+	if (!destructive_allowed())
+		SKIP(return, NEEDS_DESTRUCTIVE);
 	if (geteuid() || !find_functions())
 		SKIP(return, "needs root and /proc/kallsyms");
 	if (!can_sample_cycles() || !has_nmi_sampling())
 		SKIP(return, "no cycles event that samples from NMI");
 	if (allowed_cpu(1) < 0)
 		SKIP(return, "needs two CPUs");
-	set_tai_apart();
+	self->wall_distance = distance_from_monotonic(CLOCK_REALTIME);
+	self->tai_set = set_tai_apart();
 }
 
-FIXTURE_TEARDOWN(nmi) {}
+FIXTURE_TEARDOWN_PARENT(nmi)
+{
+	__s64 moved = distance_from_monotonic(CLOCK_REALTIME) - self->wall_distance;
+
+	/* The test may have died between two steps. */
+	if (moved > (__s64)STEP_NS / 2)
+		step(-STEP_SECONDS);
+	restore_tai(self->tai_set);
+}
 
 TEST_F_TIMEOUT(nmi, during_clock_steps, 60)
 {

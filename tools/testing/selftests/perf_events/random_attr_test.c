@@ -7,6 +7,7 @@
 #include <linux/hw_breakpoint.h>
 
 #include "../kselftest_harness.h"
+#include "perf_test_clock.h"
 #include "perf_test_task.h"
 
 #define NR_ATTRS	600
@@ -78,10 +79,10 @@ static struct perf_event_attr random_attr(void)
 	return attr;
 }
 
-static bool is_documented(int error)
+static bool is_documented(int error, bool privileged)
 {
-	return error == EINVAL || error == EOPNOTSUPP || error == ENOENT || error == EACCES ||
-	       error == EPERM;
+	return error == EINVAL || error == EOPNOTSUPP || error == ENOENT ||
+	       (!privileged && (error == EACCES || error == EPERM));
 }
 
 static bool in_kernel(__u64 address)
@@ -101,16 +102,18 @@ static void check_no_leak(struct __test_metadata *_metadata, const struct sample
 static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 {
 	unsigned int seed = seed_random();
-	int with_tgid = 0;
+	/* By attr.type, the events that gave samples with PERF_SAMPLE_TGID. */
+	int sampled[PERF_TYPE_MAX] = {};
 	struct sample s;
 
 	ASSERT_TRUE(marks_init());
 	for (int n = 0; n < NR_ATTRS; n++) {
 		struct perf_event_attr attr = random_attr();
 		int fd = event_open(&attr, 0, -1, -1);
+		bool with_tgid = false;
 
 		if (fd < 0) {
-			EXPECT_TRUE(is_documented(-fd))
+			EXPECT_TRUE(is_documented(-fd, privileged))
 				TH_LOG("seed %u, attr %d: %s", seed, n, strerror(-fd));
 			continue;
 		}
@@ -126,9 +129,11 @@ static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 			EXPECT_EQ(0, s.simd.val >> 32);
 			if (attr.sample_type & PERF_SAMPLE_TGID) {
 				EXPECT_TRUE(has_ids(&s, marks[0]));
-				with_tgid++;
+				with_tgid = true;
 			}
 		}
+		if (attr.type < PERF_TYPE_MAX)
+			sampled[attr.type] += with_tgid;
 		ring_unmap(&ring);
 		close(fd);
 		if (!privileged) {
@@ -141,7 +146,10 @@ static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 			return;
 		}
 	}
-	EXPECT_LT(0, with_tgid);
+	/* A kernel that refuses or starves nearly everything has not passed. */
+	EXPECT_LE(NR_ATTRS / 100, sampled[PERF_TYPE_SOFTWARE]);
+	if (can_sample_cycles())
+		EXPECT_LE(NR_ATTRS / 300, sampled[PERF_TYPE_HARDWARE]);
 }
 
 /* Returns 0 if no event on this CPU shows a task from outside the container. */

@@ -99,7 +99,12 @@ static void check_container(struct __test_metadata *_metadata, int flags)
 	EXPECT_EQ(1, seen[1].own.tgid);
 	EXPECT_EQ(2, seen[1].own.tid);
 	EXPECT_NE(own_ids().pid_ns, seen[1].own.pid_ns);
-	EXPECT_LT(2, seen[1].pid);
+	/* PERF_SAMPLE_TID has the numbers of the same two tasks outside. */
+	EXPECT_LT(2, seen[0].pid);
+	EXPECT_NE(getpid(), seen[0].pid);
+	EXPECT_EQ(seen[0].pid, seen[0].tid);
+	EXPECT_EQ(seen[0].pid, seen[1].pid);
+	EXPECT_NE(seen[0].pid, seen[1].tid);
 }
 
 TEST_F(tgid, container)
