@@ -17,11 +17,13 @@
 #define INF_EL_USER		(0 << 6)
 #define INF_EL_KERNEL		BIT(6)
 #define INF_LINK		(0x02 << 8)
+#define INF_RET			(0x05 << 8)
 #define INF_ERET		(0x07 << 8)
 #define INF_COND		(0x08 << 8)
 #define INF_SYSCALL		(0x22 << 8)
 #define CC(mantissa)		((u64)(mantissa) << 32)
-#define CC_32768		(8ULL << 40)
+#define CC_EXP(exponent)	((u64)(exponent) << 40)
+#define CC_32768		CC_EXP(8)
 #define CC_UNKNOWN		BIT_ULL(46)
 
 #define TEST_RECORD(src, tgt, inf) {				\
@@ -33,12 +35,14 @@
 #define U_CALL(cc)	TEST_RECORD(USER, USER, INF_LINK | (cc))
 #define U_COND(cc)	TEST_RECORD(USER, USER, INF_COND | (cc))
 #define K_CALL(cc)	TEST_RECORD(KERNEL, KERNEL, INF_LINK | (cc))
+#define K_RET(cc)	TEST_RECORD(KERNEL, KERNEL, INF_RET | (cc))
 #define K_COND(cc)	TEST_RECORD(KERNEL, KERNEL, INF_COND | (cc))
 #define K_ENTRY(cc)	TEST_RECORD(USER, KERNEL, INF_SYSCALL | (cc))
 #define K_EXIT(cc)	TEST_RECORD(KERNEL, USER, INF_ERET | (cc))
 
 #define USER_CALLS	(PERF_SAMPLE_BRANCH_CALL | PERF_SAMPLE_BRANCH_USER)
 #define ALL_CALLS	(USER_CALLS | PERF_SAMPLE_BRANCH_KERNEL)
+#define KERNEL(type)	(PERF_SAMPLE_BRANCH_##type | PERF_SAMPLE_BRANCH_KERNEL)
 
 /*
  * The hardware records what any event on the CPU asks for. Each case is such a
@@ -71,6 +75,12 @@ static const struct brbe_case brbe_cases[] = {
 		{ U_CALL(CC_32768), U_COND(CC_32768), U_CALL(CC(4)) },
 		2, { 32768, 4 }, { 0xffff, 0 },
 	}, {
+		"largest counts", USER_CALLS,
+		{ U_CALL(CC_EXP(8) | CC(255)), U_CALL(CC_EXP(9)), U_CALL(CC_EXP(25)),
+		  U_CALL(CC_EXP(33)), U_CALL(CC_EXP(63) | CC(255)) },
+		5, { 65408, 0xffff, 0xffff, 0xffff, 0xffff },
+		{ 65408, 0xffff, 0xffff, 0xffff, 0xffff },
+	}, {
 		"removed by privilege", USER_CALLS,
 		{ U_CALL(CC(1)), K_CALL(CC(2)), U_CALL(CC(4)), U_CALL(CC(8)) },
 		3, { 1, 4, 8 }, { 0, 4, 0 },
@@ -86,6 +96,18 @@ static const struct brbe_case brbe_cases[] = {
 		"exception visible to the event", ALL_CALLS,
 		{ U_CALL(CC(1)), K_EXIT(CC(2)), K_COND(CC(4)), K_ENTRY(CC(8)), U_CALL(CC(16)) },
 		2, { 1, 16 }, { 15, 0 },
+	}, {
+		"kept entry from user mode", KERNEL(ANY),
+		{ K_CALL(CC(1)), K_ENTRY(CC(2)), K_EXIT(CC(4)), K_CALL(CC(8)) },
+		4, { 1, 2, 4, 8 }, { 1, 0, 4, 8 },
+	}, {
+		"removed entry from user mode", KERNEL(CALL),
+		{ K_CALL(CC(1)), K_ENTRY(CC(2)), K_CALL(CC(4)), K_CALL(CC(8)) },
+		3, { 1, 4, 8 }, { 0, 4, 0 },
+	}, {
+		"only the return to user mode", KERNEL(ANY_RETURN),
+		{ K_RET(CC(1)), K_EXIT(CC(2)), K_RET(CC(4)) },
+		3, { 1, 2, 4 }, { 0, 2, 4 },
 	},
 };
 

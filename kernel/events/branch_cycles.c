@@ -13,7 +13,7 @@
  *
  * Once anything was removed, the oldest entry becomes unknown: the kept branch
  * before it has left the hardware's stack, and so may any number of removed
- * ones. A stack without gaps is copied as it is.
+ * ones.
  */
 void perf_branch_cycles_sum(struct perf_branch_stack *dst,
 			    const struct perf_branch_stack *src,
@@ -35,10 +35,39 @@ void perf_branch_cycles_sum(struct perf_branch_stack *dst,
 		if (present & 1)
 			entry->cycles = perf_branch_cycles_add(entry->cycles,
 							       gaps->cycles[i + 1]);
+		if (gaps->hidden & BIT_ULL(i))
+			entry->cycles = PERF_BRANCH_CYCLES_UNKNOWN;
 	}
 
 	if (nr && gaps->present)
 		dst->entries[nr - 1].cycles = PERF_BRANCH_CYCLES_UNKNOWN;
+}
+
+/* Whether the hardware had entry @i right after one of the same branch. */
+static bool repeats_older(const struct perf_branch_stack *stack,
+			  const struct perf_branch_gaps *gaps, unsigned int i)
+{
+	const struct perf_branch_entry *entry = &stack->entries[i];
+
+	return i + 1 < stack->nr && !(gaps->present & BIT_ULL(i + 1)) &&
+	       entry[0].from == entry[1].from && entry[0].to == entry[1].to;
+}
+
+/**
+ * perf_branch_cycles_forget_repeat - distrust a newest entry that is a repeat
+ * @stack: the summed stack
+ * @gaps: what the filter removed from it
+ *
+ * For hardware that can freeze with the cycles of one more branch in its newest
+ * record, but the addresses of the record before. Those cycles become unknown.
+ * A branch that is there three times in a row is taken for a loop.
+ */
+void perf_branch_cycles_forget_repeat(struct perf_branch_stack *stack,
+				      const struct perf_branch_gaps *gaps)
+{
+	if (!(gaps->present & BIT_ULL(0)) &&
+	    repeats_older(stack, gaps, 0) && !repeats_older(stack, gaps, 1))
+		stack->entries[0].cycles = PERF_BRANCH_CYCLES_UNKNOWN;
 }
 
 static ssize_t branch_cycles_show(struct device *dev,

@@ -9,7 +9,8 @@
 
 /*
  * @verdicts has one letter per hardware entry, newest first: K is kept, t is
- * removed for its type and p for privilege.
+ * removed for its type and p for privilege. F and T are kept too, but come from
+ * or go to a hidden level. R is kept, and has the next kept one's addresses.
  */
 struct sum_case {
 	const char *name;
@@ -38,6 +39,16 @@ static const struct sum_case sum_cases[] = {
 	{ "privilege", "KKpKK", { 1, 2, 4, 8, 16 }, { 1, 0, 8, 0 } },
 	{ "privilege inside a run", "KtptKtK", { 1, 2, 3, 4, 5, 6, 7 }, { 0, 11, 0 } },
 	{ "privilege newest", "pKtK", { 1, 2, 4, 8 }, { 6, 0 } },
+	{ "from a hidden level", "KFKK", { 1, 2, 4, 8 }, { 1, 0, 4, 8 } },
+	{ "to a hidden level", "KKTK", { 1, 2, 4, 8 }, { 1, 0, 4, 8 } },
+	{ "to a hidden level, and a gap", "KtTKK", { 1, 2, 4, 8, 16 }, { 0, 4, 8, 0 } },
+	{ "newest to a hidden level", "TKK", { 1, 2, 4 }, { 1, 2, 4 } },
+	{ "newest repeated", "RKKK", { 1, 2, 4, 8 }, { 0, 2, 4, 8 } },
+	{ "only a repeat", "RK", { 1, 2 }, { 0, 2 } },
+	{ "repeat before a gap", "RKtKK", { 1, 2, 4, 8, 16 }, { 0, 6, 8, 0 } },
+	{ "loop of one branch", "RRKK", { 1, 2, 4, 8 }, { 1, 2, 4, 8 } },
+	{ "loop with removed branches", "RtKK", { 1, 2, 4, 8 }, { 3, 4, 0 } },
+	{ "repeat below the newest", "tRKK", { 1, 2, 4, 8 }, { 2, 4, 0 } },
 };
 
 KUNIT_ARRAY_PARAM_DESC(sum, sum_cases, name);
@@ -58,7 +69,7 @@ static struct perf_branch_stack *filter(struct kunit *test, const char *verdicts
 					const u16 *cycles, struct perf_branch_gaps *gaps)
 {
 	struct perf_branch_stack *stack = alloc_stack(test);
-	unsigned int i;
+	unsigned int i, branch = 0;
 
 	memset(gaps, 0x55, sizeof(*gaps));
 	perf_branch_gaps_init(gaps);
@@ -66,17 +77,21 @@ static struct perf_branch_stack *filter(struct kunit *test, const char *verdicts
 
 	for (i = 0; verdicts[i]; i++) {
 		struct perf_branch_entry entry = {
-			.from		= 0x1000 + i,
-			.to		= 0x2000 + i,
+			.from		= 0x1000 + branch,
+			.to		= 0x2000 + branch,
 			.mispred	= 1,
 			.cycles		= cycles[i],
 			.type		= PERF_BR_CALL,
 		};
 
-		if (verdicts[i] == 'K')
-			stack->entries[stack->nr++] = entry;
-		else
+		if (verdicts[i] == 't' || verdicts[i] == 'p') {
 			perf_branch_gaps_add(gaps, stack->nr, &entry, verdicts[i] == 'p');
+			continue;
+		}
+
+		perf_branch_gaps_keep(gaps, stack->nr, verdicts[i] == 'F', verdicts[i] == 'T');
+		stack->entries[stack->nr++] = entry;
+		branch += verdicts[i] != 'R';
 	}
 
 	return stack;
@@ -94,6 +109,7 @@ static void check_sum(struct kunit *test, const char *verdicts, const u16 *cycle
 	dst = in_place ? src : alloc_stack(test);
 
 	perf_branch_cycles_sum(dst, src, &gaps);
+	perf_branch_cycles_forget_repeat(dst, &gaps);
 
 	/* Other events go on to report the source. */
 	if (!in_place)

@@ -34,10 +34,12 @@
 /**
  * struct perf_branch_gaps - the runs of entries removed from a branch stack
  * @present: bit n is set if entries were removed right after n had been kept
- * @cycles: the total of each such run; stale where @present is clear
+ * @hidden: bit n is set if kept entry n has time at a level that is left out
+ * @cycles: the total of each run; stale where @present is clear
  */
 struct perf_branch_gaps {
 	u64	present;
+	u64	hidden;
 	u16	cycles[PERF_BRANCH_GAPS_MAX];
 };
 
@@ -52,6 +54,7 @@ static inline u16 perf_branch_cycles_add(u16 a, u16 b)
 static inline void perf_branch_gaps_init(struct perf_branch_gaps *gaps)
 {
 	gaps->present = 0;
+	gaps->hidden = 0;
 }
 
 /**
@@ -78,9 +81,30 @@ static inline void perf_branch_gaps_add(struct perf_branch_gaps *gaps,
 	gaps->present |= BIT_ULL(nr_kept);
 }
 
+/**
+ * perf_branch_gaps_keep - note an entry that the filter keeps
+ * @gaps: the gaps of the stack, which is filtered from newest to oldest
+ * @nr_kept: how many newer entries were kept, below PERF_BRANCH_GAPS_MAX
+ * @from_hidden: it starts at a level that the event leaves out
+ * @to_hidden: it ends at such a level
+ *
+ * The time before the branch is this entry's, and that after it the newer one's.
+ */
+static inline void perf_branch_gaps_keep(struct perf_branch_gaps *gaps,
+					 unsigned int nr_kept,
+					 bool from_hidden, bool to_hidden)
+{
+	if (from_hidden)
+		gaps->hidden |= BIT_ULL(nr_kept);
+	if (to_hidden)
+		gaps->hidden |= BIT_ULL(nr_kept) >> 1;
+}
+
 void perf_branch_cycles_sum(struct perf_branch_stack *dst,
 			    const struct perf_branch_stack *src,
 			    const struct perf_branch_gaps *gaps);
+void perf_branch_cycles_forget_repeat(struct perf_branch_stack *stack,
+				      const struct perf_branch_gaps *gaps);
 
 /* For pmu::attr_update: caps/branch_cycles, given PERF_PMU_CAP_BRANCH_CYCLES. */
 extern const struct attribute_group perf_branch_cycles_caps_group;

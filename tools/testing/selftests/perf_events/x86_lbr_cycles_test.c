@@ -27,6 +27,7 @@
 
 #define SUM		PERF_SAMPLE_BRANCH_CYCLES_SUM
 #define USER		PERF_SAMPLE_BRANCH_USER
+#define KERNEL		PERF_SAMPLE_BRANCH_KERNEL
 #define ANY		PERF_SAMPLE_BRANCH_ANY
 #define ANY_CALL	PERF_SAMPLE_BRANCH_ANY_CALL
 #define ANY_RETURN	PERF_SAMPLE_BRANCH_ANY_RETURN
@@ -318,13 +319,112 @@ TEST_F(cut, hidden_system_call_is_unknown)
 
 TEST_F(cut, visible_system_call_is_summed)
 {
+	int part, sum;
+
 	if (geteuid())
 		SKIP(return, "kernel branches need root");
 
 	/* SYSRET is now removed for its type alone. It adds the end of the kernel's work. */
-	EXPECT_LE(10000 * (1 - TOLERANCE),
-		  call_cycles(_metadata, self, at_syscall_loop_call, 10000,
-			      SUM | PERF_SAMPLE_BRANCH_KERNEL));
+	part = call_cycles(_metadata, self, at_syscall_loop_call, 10000, KERNEL);
+	sum = call_cycles(_metadata, self, at_syscall_loop_call, 10000, KERNEL | SUM);
+	EXPECT_CYCLES(10000, part);
+	EXPECT_LT(part, sum);
+	EXPECT_GT(part + 10000 / 2, sum);
+}
+
+/* The hardware needs no far branch for this filter, so it would not see the crossing. */
+TEST_F(cut, system_call_is_unknown_between_direct_calls)
+{
+	struct sampler *s = self->sampler;
+
+	ASSERT_EQ(0, sampler_open(s, &self->pmu, USER | PERF_SAMPLE_BRANCH_CALL | SUM, -1));
+	s->tally->from = at_syscall_loop_call;
+	ASSERT_EQ(0, event_enable(s->fd));
+	for (int run = 0; run < MAX_RUNS && s->tally->nr < ENTRIES; run++) {
+		run_cut_loop(self, at_syscall_loop_call, 10000);
+		sampler_drain(s);
+	}
+	EXPECT_EQ(0, median(s->tally));
+	EXPECT_EQ(0, s->tally->cycles[ENTRIES - 1]);
+}
+
+/* The loop spends 40000 cycles in user mode between system calls, whose blocks are short. */
+TEST_F(cut, kernel_entries_get_no_user_time)
+{
+	const __u64 filters[] = {
+		ANY, ANY_CALL, ANY_RETURN, PERF_SAMPLE_BRANCH_CALL, PERF_SAMPLE_BRANCH_COND,
+	};
+	struct perf_event_attr attr = core_pmu_event(&self->pmu, PERF_COUNT_HW_CPU_CYCLES);
+	struct ring *ring = &self->sampler->ring;
+	struct sample s;
+
+	if (geteuid())
+		SKIP(return, "kernel branches need root");
+	attr.sample_period = 5003;
+	attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
+	attr.exclude_user = 1;
+	attr.disabled = 1;
+
+	for (int f = 0; f < ARRAY_SIZE(filters); f++) {
+		int fd, unknown = 0, known = 0, charged = 0;
+
+		attr.branch_sample_type = KERNEL | SUM | filters[f];
+		fd = event_open(&attr, 0, -1, -1);
+		ASSERT_EQ(0, ring_map(ring, fd, 64));
+		for (int run = 0; run < MAX_RUNS && unknown + charged < ENTRIES; run++) {
+			ASSERT_EQ(0, event_enable(fd));
+			run_cut_loop(self, at_syscall_loop_call, 20000);
+			ASSERT_EQ(0, event_disable(fd));
+			while (ring_next_sample(ring, &attr, &s)) {
+				for (__u64 i = 0; i + 1 < s.nr_branches; i++) {
+					unknown += !s.branches[i].cycles;
+					known += !!s.branches[i].cycles;
+					charged += s.branches[i].cycles > 30000;
+				}
+			}
+		}
+		ring_unmap(ring);
+		close(fd);
+		/* A system call has several branches of each kind. */
+		EXPECT_TRUE(charged <= 1 && unknown >= ENTRIES - 1 && known > unknown / 2)
+			TH_LOG("filter %#llx: %d known, %d with user time, %d unknown",
+			       filters[f], known, charged, unknown);
+	}
+}
+
+TEST_F(cut, limit_of_one_event_leaves_the_others_whole)
+{
+	struct sampler *s = self->sampler;
+	struct perf_event_attr attr;
+	struct sample sample;
+
+	/* Counters are served in their order, which need not be the group's. */
+	for (int round = 0; round < 4; round++) {
+		__u64 sum = round / 2 ? SUM : 0;
+		int limited = round % 2, nr = 0;
+
+		attr = core_pmu_event(&self->pmu, PERF_COUNT_HW_BRANCH_INSTRUCTIONS);
+		attr.sample_period = 10007;
+		attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
+		attr.exclude_kernel = 1;
+		for (int i = 0; i < 2; i++) {
+			attr.disabled = !i;
+			attr.sample_max_stack = i == limited ? 4 : 0;
+			attr.branch_sample_type = USER | ANY | (i == limited ? 0 : sum);
+			s[i].fd = event_open(&attr, 0, -1, i ? s->fd : -1);
+			ASSERT_EQ(0, ring_map(&s[i].ring, s[i].fd, 16));
+		}
+		ASSERT_EQ(0, event_enable(s->fd));
+		far_return_loop(1000, 100);
+		ASSERT_EQ(0, event_disable(s->fd));
+
+		while (ring_next_sample(&s[!limited].ring, &attr, &sample))
+			nr += sample.nr_branches > 4;
+		/* At least 200 branches a round make 20 samples. */
+		EXPECT_LE(19, nr);
+		sampler_close(&s[1]);
+		sampler_close(&s[0]);
+	}
 }
 
 /* Events with one period overflow in one PMI, and so report one hardware stack. */
