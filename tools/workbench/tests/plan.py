@@ -36,6 +36,8 @@ NEEDS: dict[str, Callable[[Target], Files]] = {
     "spe-cost": lambda target: {
         "/bin/spe_cost": programs.build(target, programs.WORKLOADS / "spe_cost.c")},
     "aux-pmu": lambda target: {"/aux_pmu.ko": kernel.module(target, SUITES / "stress/aux_pmu")},
+    "spe-power-down": lambda target: {
+        "/spe_power_down.ko": kernel.module(target, SUITES / "spe/power_down")},
 }
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from ..base.image import Files, Image
 from ..base.machines import ARCHES, Machine
 from ..base.process import Failure, say
-from . import initramfs
+from . import initramfs, tsc
 from .channel import Channel
 
 BOOT_SECONDS = 300
@@ -92,9 +92,10 @@ def _as_root() -> list[str]:
 
 def _command(image: Image, machine: Machine, job: Job, work: Path) -> list[str | Path]:
     arch = ARCHES[machine.arch]
+    rate = f"tsc_early_khz={tsc.khz()} " if arch.name == "x86_64" and not machine.icount else ""
     cmdline = (
         f"console={arch.console} loglevel=5 panic=-1 kunit.enable=0 {arch.cmdline} "
-        f"{job.cmdline} {machine.cmdline} -- /dev/{arch.channel}"
+        f"{rate}{job.cmdline} {machine.cmdline} -- /dev/{arch.channel}"
     )
     initrd = initramfs.write(image, MOUNT_SHARE * bool(job.share) + job.script, job.files, work)
     # The archive is in memory twice while it is unpacked, and tmpfs may fill half.
