@@ -33,7 +33,8 @@ class Machine:
     arch: str
     cpu: str
     smp: int = 2
-    accel: str = "tcg"
+    # Without the skid, samples land only where a translation block starts.
+    accel: str = "tcg,irq-skid=2048"
     # One vCPU, and one instruction per nanosecond.
     icount: bool = False
     # Stop for a debugger before the first instruction.

@@ -153,6 +153,8 @@ struct X86PMU {
     /* Some counter is enabled, or the LBR is. */
     bool in_use;
     bool counts_branches;
+    /* The ticks at the last x86_pmu_update(). */
+    uint64_t update_ticks;
 
     /* The totals at the last sync. */
     uint64_t ticks;

@@ -7,6 +7,7 @@
 #include "qemu/osdep.h"
 #include "qemu/main-loop.h"
 #include "cpu.h"
+#include "accel/tcg/irq-skid.h"
 #include "exec/exec-all.h"
 #include "exec/helper-proto.h"
 #include "exec/translation-block.h"
@@ -32,6 +33,14 @@
 #define POLL_NS_PER_TICK 16
 #define POLL_MIN_TICKS   32
 #define POLL_MAX_TICKS   4096
+
+/*
+ * With irq-skid, an overflow that the clock brings about waits for a random
+ * number of ticks.  A change of mode or of a register would cut that short and
+ * collect the samples, so keep it small beside the time since the last one.
+ */
+#define SKID_FRACTION  4
+#define SKID_MIN_TICKS 64
 
 /* Without icount the TSC is the host's, and only a bound on it is known. */
 #define MAX_TSC_PER_NS 8
@@ -319,6 +328,7 @@ void x86_pmu_update(X86PMU *pmu)
 {
     pmu->mode = pmu_cpu_mode(pmu->env);
     pmu->user = pmu->mode & HF_CPL_MASK;
+    pmu->update_ticks = pmu->ticks;
     pmu_configure(pmu);
     pmu_arm(pmu);
 }
@@ -354,6 +364,22 @@ void x86_pmu_exec_exit(CPUX86State *env)
     env->pmu->running = !env_cpu(env)->halted;
 }
 
+/* The clock has reached ns_limit; choose the instruction that notices. */
+static void pmu_skid(X86PMU *pmu)
+{
+    CPUX86State *env = pmu->env;
+    uint64_t range = (env->pmu_ticks - pmu->update_ticks) / SKID_FRACTION;
+    uint64_t skid;
+
+    range = MIN(MAX(range, SKID_MIN_TICKS), tcg_irq_skid);
+    skid = g_random_int_range(0, range);
+
+    /* Not from pmu_ticks: if a REP has run past the limit, it is to blame. */
+    pmu->tick_limit = MIN(pmu->tick_limit, env->pmu_tick_limit + skid);
+    pmu->ns_limit = INT64_MAX;
+    env->pmu_tick_limit = pmu->tick_limit;
+}
+
 /* A TB of @insns instructions is about to run past env->pmu_tick_limit. */
 void helper_pmu_check(CPUX86State *env, uint32_t insns, uint32_t cflags)
 {
@@ -366,6 +392,8 @@ void helper_pmu_check(CPUX86State *env, uint32_t insns, uint32_t cflags)
 
         if (ns < pmu->ns_limit) {
             pmu_set_check(pmu, ticks, ns);
+        } else if (tcg_irq_skid) {
+            pmu_skid(pmu);
         } else {
             x86_pmu_sync(pmu, false);
             pmu_arm(pmu);
