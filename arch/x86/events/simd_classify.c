@@ -174,6 +174,7 @@ static const u8 vex_0f3a[INAT_OPCODE_TABLE_SIZE] = {
 	[0x07]		= TILE,				/* tilemovrow */
 	[0x0a ... 0x0b] = SCALAR(ANY),			/* vroundss */
 	[0x27]		= SCALAR(ANY),			/* vgetmantss */
+	[0x2f]		= TILE,				/* tilemovcol */
 	[0x30 ... 0x33] = OPMASK,			/* kshift */
 	[0x51]		= SCALAR(ANY),			/* vrangess */
 	[0x53]		= SCALAR(ANY),			/* vminmaxss */
@@ -185,6 +186,8 @@ static const u8 vex_0f3a[INAT_OPCODE_TABLE_SIZE] = {
 	[0x77]		= TILE,				/* tcvtrowps2phl */
 	[0x7a ... 0x7b] = SCALAR(P66),			/* FMA4: vfnmaddss */
 	[0x7e ... 0x7f] = SCALAR(P66),			/* FMA4: vfnmsubss */
+	[0x8d]		= TILE,				/* top4mxbf8ps */
+	[0x8f]		= TILE,				/* top4mxbssps */
 	[0xc2]		= SCALAR(PF3),			/* vcmpsh */
 	[0xf0]		= SCALAR(ANY),			/* rorx */
 };
@@ -200,6 +203,7 @@ static const u8 vex_map5[INAT_OPCODE_TABLE_SIZE] = {
 	[0x78 ... 0x79] = SCALAR(PF3),			/* vcvtsh2usi */
 	[0x7b]		= SCALAR(PF3),			/* vcvtusi2sh */
 	[0x7e]		= SCALAR(ANY),			/* vmovw */
+	[0xf8 ... 0xf9] = TILE,				/* t2rpntlvwz0rs */
 	[0xfd]		= TILE,				/* tdpbf8ps */
 };
 
@@ -210,6 +214,7 @@ static const u8 vex_map6[INAT_OPCODE_TABLE_SIZE] = {
 	[0x4d]		= SCALAR(ANY),			/* vrcpsh */
 	[0x4f]		= SCALAR(ANY),			/* vrsqrtsh */
 	[0x57]		= SCALAR(ANY),			/* vfmaddcsh */
+	[0x95]		= TILE,				/* bsrmovf */
 	[0x99]		= SCALAR(ANY),			/* vfmadd132sh */
 	[0x9b]		= SCALAR(ANY),			/* vfmsub132sh */
 	[0x9d]		= SCALAR(ANY),			/* vfnmadd132sh */

@@ -84,6 +84,10 @@ static const struct simd_case assembled[] = {
 	{ "kmovw k1, eax", CODE("\xc5\xf8\x92\xc8"), PLAIN(AVX512, 0) },
 	{ "tdpbssd tmm0, tmm1, tmm2", CODE("\xc4\xe2\x6b\x5e\xc1"), PLAIN(AMX, 0) },
 	{ "tileloadd tmm0, [rax + rbx]", CODE("\xc4\xe2\x7b\x4b\x04\x18"), PLAIN(AMX, 0) },
+	{ "tilemovcol tmm2, zmm1, 0", CODE("\x62\xf3\xfd\x48\x2f\xd1\x00"), PLAIN(AMX, 0) },
+	{ "top4mxbf8ps tmm2, zmm0, zmm1, 0", CODE("\x62\xf3\x7c\x48\x8d\xd1\x00"), PLAIN(AMX, 0) },
+	{ "top4mxbssps tmm2, zmm0, zmm1, 0", CODE("\x62\xf3\x7f\x48\x8f\xd1\x00"), PLAIN(AMX, 0) },
+	{ "bsrmovh bsr0, zmm1", CODE("\x62\xf6\xff\x48\x95\xc1"), PLAIN(AMX, 0) },
 };
 
 static const struct simd_case unusual[] = {

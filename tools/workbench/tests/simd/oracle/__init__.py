@@ -7,7 +7,7 @@ The classifiers see an instruction's bytes, and the oracle sees objdump's text.
 import ctypes
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,16 +21,17 @@ from ... import fuzz
 from . import arm64, x86
 from .verdict import Isa, Verdict, from_word
 
-# Its arm64 libmvec and libcrypto have SVE code; bookworm's do not.
+# Its arm64 libmvec and libcrypto have SVE code, and its binutils know APX, AVX10.2 and SME2.
 SUITE = "trixie"
 PACKAGES = ("libc6", "libssl3t64")
 LIBRARIES = ("libc.so.6", "libm.so.6", "libmvec.so.1", "libcrypto.so.3")
-SWEEP = "sweep"
-REQUIRED = 0.999
+BINUTILS = ("binutils-x86-64-linux-gnu", "binutils-aarch64-linux-gnu")
 MAX_X86_INSN = 15
 LINE = re.compile(r"^ *([0-9a-f]+):\t([0-9a-f ]+)\t(.*)$", re.MULTILINE)
 
 Classifier = Callable[[bytes], int]
+# An instruction's bytes and text, and how often it occurs.
+Listing = Iterable[tuple[bytes, str, int]]
 
 
 @dataclass(frozen=True)
@@ -44,15 +45,14 @@ class Dialect:
     # The libraries prove nothing about an instruction set that they do not use.
     must_have: tuple[Isa, ...]
     libraries: tuple[str, ...] = LIBRARIES
-
-    def tool(self, name: str) -> str:
-        return ARCHES[self.arch].cross + name
+    # Instructions that objdump does not know, with their text.
+    newer: tuple[tuple[bytes, str], ...] = ()
 
 
 INTEL = ("-Mintel", f"--insn-width={MAX_X86_INSN}")
 DIALECTS = (
     Dialect("amd64", "x86_64", ("--64",), INTEL, x86.judge, x86.sweep,
-           (Isa.SSE, Isa.AVX, Isa.AVX512)),
+           (Isa.SSE, Isa.AVX, Isa.AVX512), newer=tuple(x86.newer())),
     Dialect("i386", "x86_64", ("--32",), INTEL, x86.judge, x86.sweep, (Isa.MMX, Isa.SSE),
            tuple(name for name in LIBRARIES if "mvec" not in name)),
     Dialect("arm64", "arm64", (), (), arm64.judge, arm64.sweep, (Isa.ASIMD, Isa.SVE)),
@@ -64,27 +64,14 @@ class Tally:
     instructions: int = 0
     # By the oracle's instruction set, those that either side calls SIMD.
     simd: Counter[Isa] = field(default_factory=Counter)
-    # Disagreements on isa or width, and on pred alone, by kind.
+    # Disagreements, by kind.
     wrong: Counter[str] = field(default_factory=Counter)
-    wrong_pred: Counter[str] = field(default_factory=Counter)
 
-    @property
-    def passed(self) -> bool:
-        """Judged on SIMD instructions alone, which the easy scalar ones would drown."""
-        return bool(self.simd) and all(
-            kinds.total() <= (1 - REQUIRED) * self.simd.total()
-            for kinds in (self.wrong, self.wrong_pred)
-        )
-
-    def describe(self) -> Iterator[str]:
-        wrong, simd = self.wrong.total(), self.simd.total()
+    def case(self, name: str) -> tap.Case:
         sets = ", ".join(f"{isa.name} {n:,}" for isa, n in sorted(self.simd.items()) if isa)
-        yield f"{self.instructions:,} instructions; {sets}"
-        yield (f"isa and width: {wrong} differ, {1 - wrong / max(self.instructions, 1):.4%} "
-               f"of all and {1 - wrong / max(simd, 1):.4%} of SIMD agree; "
-               f"pred: {self.wrong_pred.total()} differ")
-        for kind, count in (self.wrong + self.wrong_pred).most_common():
-            yield f"{count:7} {kind}"
+        lines = [f"{self.instructions:,} instructions; {sets}; {self.wrong.total()} differ",
+                 *(f"{count:7} {kind}" for kind, count in self.wrong.most_common())]
+        return tap.judged(name, bool(self.simd) and not self.wrong, "\n".join(lines))
 
 
 def _classifier(target: Target, dialect: Dialect, work: Path) -> Classifier:
@@ -114,7 +101,8 @@ def _assemble_sweep(dialect: Dialect, work: Path) -> Path:
             for n, code in enumerate(dialect.sweep())
         ]
     (work / "sweep.s").write_text("\n".join(lines) + "\n")
-    output([dialect.tool("as"), *dialect.as_flags, "-o", "sweep.o", "sweep.s"], work)
+    assembler = f"{ARCHES[dialect.arch].cross}as"
+    output([assembler, *dialect.as_flags, "-o", "sweep.o", "sweep.s"], work)
     return work / "sweep.o"
 
 
@@ -126,19 +114,33 @@ def _library(dialect: Dialect, name: str) -> Path:
     return found
 
 
-def _compare(dialect: Dialect, classify: Classifier, binary: Path, stride: int) -> Tally:
-    """Compare the instructions at multiples of stride."""
-    listing = output([dialect.tool("objdump"), "--disassemble", *dialect.objdump_flags, binary])
+def _disassemble(dialect: Dialect, binary: Path, stride: int = 1) -> Listing:
+    """The instructions at multiples of stride. The host's objdump would vary with the host."""
+    say(f"  disassembling {binary.name} for {dialect.debian}")
+    root = debian.Suite(SUITE, "amd64").root(*BINUTILS)
+    libs = root / "usr/lib/x86_64-linux-gnu"
+    listing = output([libs / "ld-linux-x86-64.so.2", "--library-path", libs,
+                      root / f"usr/bin/{ARCHES[dialect.arch].triplet}-objdump",
+                      "--disassemble", *dialect.objdump_flags, binary])
     counts: Counter[str] = Counter()
     texts = {}
     for address, digits, text in LINE.findall(listing):
         if int(address, 16) % stride == 0:
             counts[digits] += 1
             texts[digits] = text
+    return [(bytes.fromhex(digits), " ".join(texts[digits].split()), count)
+            for digits, count in counts.items()]
 
+
+def _sweep(dialect: Dialect, work: Path) -> Listing:
+    stride = 4 if dialect.arch == "arm64" else 16
+    return [*_disassemble(dialect, _assemble_sweep(dialect, work), stride),
+            *((code, text, 1) for code, text in dialect.newer)]
+
+
+def _compare(dialect: Dialect, classify: Classifier, listing: Listing) -> Tally:
     tally = Tally()
-    for digits, count in counts.items():
-        code, text = bytes.fromhex(digits), " ".join(texts[digits].split())
+    for code, text, count in listing:
         expected = dialect.judge(code, text)
         if not expected:
             continue
@@ -147,38 +149,32 @@ def _compare(dialect: Dialect, classify: Classifier, binary: Path, stride: int) 
         if expected.isa or got.isa:
             tally.simd[expected.isa] += count
         if got != expected:
-            kinds = tally.wrong_pred if got[:2] == expected[:2] else tally.wrong
             name = re.sub(r" \S*[,\[].*| \S*\d\S*$", "", text)
-            kinds[f"{name}: binutils {expected}, kernel {got}"] += count
+            tally.wrong[f"{name}: binutils {expected}, kernel {got}"] += count
     return tally
 
 
-def _results(target: Target, dialect: Dialect, sweep: bool) -> Iterator[tap.Case]:
+def _results(target: Target, dialect: Dialect) -> Iterator[tap.Case]:
     packages.require("binutils", "binutils-aarch64-linux-gnu")
     work = target.patched().dir / "oracle" / dialect.debian
     seen: set[Isa] = set()
     with locked(work):
         classify = _classifier(target, dialect, work)
-        for name in (*dialect.libraries, *([SWEEP] if sweep else [])):
-            say(f"  disassembling {name} for {dialect.debian}")
-            if name == SWEEP:
-                stride = 4 if dialect.arch == "arm64" else 16
-                tally = _compare(dialect, classify, _assemble_sweep(dialect, work), stride)
-            else:
-                tally = _compare(dialect, classify, _library(dialect, name), 1)
-                seen |= set(tally.simd)
-            yield tap.judged(f"{dialect.debian} {name}", tally.passed, "\n".join(tally.describe()))
+        yield _compare(dialect, classify, _sweep(dialect, work)).case(f"{dialect.debian} sweep")
+        for name in dialect.libraries:
+            tally = _compare(dialect, classify, _disassemble(dialect, _library(dialect, name)))
+            seen |= set(tally.simd)
+            yield tally.case(f"{dialect.debian} {name}")
     missing = [f"no {isa.name} code" for isa in dialect.must_have if isa not in seen]
     yield tap.judged(f"{dialect.debian} coverage", not missing, "\n".join(missing))
 
 
 def check(target: Target, _: Machine) -> Iterator[tap.Case]:
-    """For `make test`: the libraries of the machine's own architecture."""
-    own = next(dialect for dialect in DIALECTS if dialect.debian == target.arch.debian)
-    return _results(target, own, sweep=False)
+    """For `make test`: the machine's own architecture."""
+    return _results(target, next(d for d in DIALECTS if d.debian == target.arch.debian))
 
 
 def run(options: Options) -> int:
     names = options.given.selected(d.debian for d in DIALECTS if d.arch in options.arches)
     return tap.total(tap.show(case for dialect in DIALECTS if dialect.debian in names
-                              for case in _results(options.target, dialect, sweep=True)))
+                              for case in _results(options.target, dialect)))
