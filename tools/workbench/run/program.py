@@ -106,6 +106,7 @@ def _with_libraries(guest: Guest, given: str, path: Path, name: str) -> Program:
     own = {f"/prog/.lib/{Path(lib).name}": found
            for lib, found in libraries.needed(path, places).items()
            if not found.is_relative_to(root)}
+    # env itself would take a name with = for a variable.
     env = ["env", "LD_LIBRARY_PATH=/prog/.lib", "sh", "-c", 'exec "$0" "$@"'] if own else []
     return Program([*env, name], {name: path, **own}, guest.packages)
 

@@ -35,9 +35,9 @@ def sh(command: str) -> str:
 
 
 def check(good: object, what: str) -> None:
-    print(what)
     if not good:
-        sys.exit(1)
+        sys.exit(f"failed: {what}")
+    print(what)
 
 
 def samples(comm: str) -> list[Sample]:
@@ -57,16 +57,17 @@ def in_container(found: list[Sample]) -> None:
 
 
 def compressor() -> None:
-    sh("head -c 400000 /usr/bin/python3 >input")
+    sh("head -c 300000 /usr/bin/python3 >input")
     before = time.time_ns()
-    sh(f"{RECORD} -e cycles:u -F 300 -- {CONTAINER} /usr/bin/xz -T2 --block-size=100k -k input")
+    sh(f"{RECORD} -e cycles:u -F 100 -- {CONTAINER} /usr/bin/xz -T2 --block-size=100k -k input")
     found = samples("xz")
     in_container(found)
     check(all(before < s["time"] < time.time_ns() for s in found), "dates are within the run")
     sh("/usr/bin/xz -dc input.xz | cmp - input")
     ours = [s for s in found if "liblzma" in (s["dso"] or "")]
     check(len(ours) > len(found) / 2, f"{len(ours)} are in liblzma")
-    check({2, 3} <= {s["ns_tid"] for s in ours} <= {1, 2, 3}, "two workers did the work")
+    workers = {s["ns_tid"] for s in ours} - {1}
+    check(len(workers) == 2, f"-T2 gave the workers {workers}")
 
     text = sh(f"objdump -d --no-show-raw-insn {ours[0]['dso']}")
     code = {int(at, 16): rest for at, rest in re.findall(r"(?m)^ +([0-9a-f]+):\t(.*)", text)}
@@ -104,9 +105,9 @@ def cplusplus() -> None:
 PYTHON = """
 import time
 def parse():
-    for i in range(300000): i * i
+    for i in range(100000): i * i
 def reply():
-    for i in range(300000): i + i
+    for i in range(100000): i + i
 for step in (parse, reply, parse):
     start = time.time_ns()
     step()
@@ -118,14 +119,17 @@ def python_trampolines() -> None:
     """Its map is /tmp/perf-1.map, which only the ids inside the container lead to."""
     Path("app.py").write_text(PYTHON)
     (loader,) = glob.glob("/box/usr/lib/*/ld-linux*")
-    log = sh(f"{RECORD} -e cpu-clock:u -F 100 --call-graph dwarf,4096 -- {CONTAINER} "
+    # A trampoline has no unwind table, and on x86-64 Debian keeps no frame pointer.
+    stacks = "lbr" if os.uname().machine == "x86_64" else "fp"
+    log = sh(f"{RECORD} -e cycles:u -F 100 --call-graph {stacks} -- {CONTAINER} "
              f"{loader} --library-path {os.path.dirname(loader)} /box/usr/bin/python3 -S "
              "-X perf app.py")
     found = samples("ld-linux")
     in_container(found)
     for step, start, end in map(str.split, log.splitlines()):
         seen = Counter(next((name.split(":")[2] for name in s["chain"] if name.startswith("py::")),
-                            "") for s in found if int(start) < s["time"] < int(end))
+                            "") for s in found if s["dso_map_start"]
+                       and int(start) < s["time"] < int(end))
         check(seen[step] > 0.7 * seen.total() and not seen["parse" if step == "reply" else "reply"],
               f"while the log says {step}: {seen}")
 

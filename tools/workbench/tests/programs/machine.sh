@@ -35,7 +35,7 @@ stock_trace() {
 	# shellcheck disable=SC2086 # It is a command.
 	perf trace -e write -o calls $writes
 	tail -n 3 calls
-	[ "$(grep -c 'write(fd: 1.*count: 1) *= 1$' calls)" = 77 ]
+	[ "$(grep -c 'write(fd: 1.*count: 1[,)].* = 1$' calls)" = 77 ]
 }
 
 stock_sched() {
