@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Usage: deb-proof.sh RELEASE, in a guest whose kernel, perf and consumer come from packages.
+# Usage: deb-proof.sh RELEASE [own], in a guest whose kernel, perf and consumer come from packages.
 # shellcheck source=/dev/null
 . /lib/tap.sh
 release=$1
@@ -24,4 +24,14 @@ perf_records_the_new_fields() {
 	grep "$(date +%Y)-" out | grep -q ' 1/1@'
 }
 
-run_cases the_kernel_boots the_example_works_with_the_headers perf_records_the_new_fields
+perf_has_its_libraries_and_pages() {
+	for feature in bpf_skeletons dwarf libpython libslang libtraceevent; do
+		perf version --build-options | grep " $feature: \[ on"
+	done
+	ls /usr/share/man/man1/perf-record.1.gz /usr/lib/python3/dist-packages/perf.so
+}
+
+# With an argument after the release, perf has the user's own features.
+# shellcheck disable=SC2046 # One case or none.
+run_cases the_kernel_boots the_example_works_with_the_headers perf_records_the_new_fields \
+	$([ $# -gt 1 ] || echo perf_has_its_libraries_and_pages)

@@ -95,7 +95,8 @@ def _prove(target: Target, machine: Machine, debs: list[Path]) -> None:
             "/proof": Path(__file__).with_name("deb-proof.sh"),
         }
         release = image.name.removeprefix("vmlinuz-")
-        job = vm.Job("deb", f"/proof {shlex.quote(release)}", files, echo=vm.passthrough)
+        own = " own" * ("KDEB_PERF_FLAGS" in os.environ)
+        job = vm.Job("deb", f"/proof {shlex.quote(release)}{own}", files, echo=vm.passthrough)
         made = with_packages(around(target, kernel.Kernel(image, ())), target, _depends(tool))
         text = vm.boot(made, machine, job).checked()
     if any(case.verdict != "pass" for case in tap.parse(text, 0)):
