@@ -35,10 +35,15 @@ static noinline void vector128_loop(void)
 		asm volatile(REPEAT("add v0.4s, v0.4s, v0.4s") : : : "v0");
 }
 
-/* The compiler leaves p0 alone unless it generates SVE code itself. */
-static __always_inline void sve_loop(unsigned long lanes)
+/*
+ * Of so many passes, the last has only some lanes on. The compiler leaves p0
+ * alone unless it generates SVE code itself.
+ */
+static __always_inline void sve_loop(int passes, unsigned long last_lanes)
 {
-	for (int i = 0; i < ROUNDS; i++) {
+	for (int i = 1; i <= ROUNDS; i++) {
+		unsigned long lanes = i % passes ? ~0UL : last_lanes;
+
 		asm volatile(".arch_extension sve\n"
 			     "whilelo p0.s, xzr, %0\n"
 			     REPEAT("add z0.s, p0/m, z0.s, z0.s")
@@ -48,17 +53,22 @@ static __always_inline void sve_loop(unsigned long lanes)
 
 static noinline void sve_all_lanes(void)
 {
-	sve_loop(~0UL);
+	sve_loop(1, ~0UL);
+}
+
+static noinline void sve_with_tail(void)
+{
+	sve_loop(4, 1);
 }
 
 static noinline void sve_one_lane(void)
 {
-	sve_loop(1);
+	sve_loop(1, 1);
 }
 
 static noinline void sve_no_lane(void)
 {
-	sve_loop(0);
+	sve_loop(1, 0);
 }
 
 #endif
@@ -85,6 +95,8 @@ static int vector_loops(int argc, const char **argv)
 #ifdef __aarch64__
 	if (getauxval(AT_HWCAP) & HWCAP_SVE) {
 		run(sve_all_lanes, msecs);
+		/* The hottest, but it wastes only half as much as the next. */
+		run(sve_with_tail, 2 * msecs);
 		run(sve_one_lane, msecs);
 		run(sve_no_lane, msecs);
 	}

@@ -45,9 +45,12 @@ run_case() {
 	wasted-lanes)
 		[ "$(uname -m)" = aarch64 ] || { echo "no SVE"; return "$KSFT_SKIP"; }
 		follow "$1"
-		grep -q '\[p\] SVE.*sve_one_lane' answer
-		grep -q '\[e\] SVE.*sve_no_lane' answer
-		[ "$(wc -l <answer)" = 2 ]
+		# Of seven equal times, two are wasted whole, and a quarter of another two.
+		awk '{ share[$2 $NF] = $1 + 0 }
+		     function within(row, low, high) { return share[row] > low && share[row] < high }
+		     END { exit !(NR == 3 && within("[p]sve_one_lane", 9, 16) &&
+				  within("[e]sve_no_lane", 9, 16) &&
+				  within("[p]sve_with_tail", 3, 9)) }' answer
 		;;
 	esac
 }
