@@ -20,7 +20,7 @@ _CONTEXT_USER = -512
 _ATTR_SIZE = 128
 _SAMPLE_ID_ALL, _USE_CLOCKID = 18, 25
 _FEAT_NRCPUS, _FEAT_EVENT_DESC, _FEAT_BRANCH_STACK = 7, 12, 15
-_FEAT_AUXTRACE, _FEAT_CLOCK_DATA = 18, 29
+_FEAT_AUXTRACE, _FEAT_SAMPLE_TIME, _FEAT_CLOCK_DATA = 18, 21, 29
 # One event, with these ids on CPUs 0 and 1.
 _IDS = (100, 101)
 
@@ -39,6 +39,8 @@ class Recording:
     order: str = "<"
     records: list[bytes] = field(default_factory=list)
     has_trace: bool = False
+    # The times of the first and the last sample, for the header.
+    span: tuple[int, int] | None = None
 
     def _pack(self, layout: str, *values: int) -> bytes:
         return struct.pack(self.order + layout, *values)
@@ -66,7 +68,7 @@ class Recording:
         self.records.append(self._record(68, 0, b""))
 
     def sample(
-        self, ip: int = TEXT, time: int = SECOND, *, pid: int = PID, cpu: int = 0,
+        self, ip: int = TEXT, time: int = SECOND, *, pid: int = PID, tid: int = 0, cpu: int = 0,
         inner: tuple[int, int, int] = (0, 0, 0), simd: int = 0, callers: Sequence[int] = (),
         branches: Sequence[tuple[int, int, int]] = (), cut: int = 0,
     ) -> None:
@@ -75,7 +77,7 @@ class Recording:
         chain = self._pack(f"QqQ{len(callers)}Q", 2 + len(callers), _CONTEXT_USER, ip, *callers)
         fields = {
             IDENTIFIER: self._pack("Q", _IDS[cpu]), IP: self._pack("Q", ip),
-            TID: self._pack("II", pid, pid), TIME: self._pack("Q", time),
+            TID: self._pack("II", pid, tid or pid), TIME: self._pack("Q", time),
             CPU: self._pack("II", cpu, 0), PERIOD: self._pack("Q", 1), CALLCHAIN: chain,
             BRANCH_STACK: self._pack("Q", len(branches)) + stack, WEIGHT: self._pack("Q", 30),
             TRANSACTION: self._pack("Q", 2), CGROUP: self._pack("Q", 5),
@@ -112,6 +114,8 @@ class Recording:
             features[_FEAT_BRANCH_STACK] = b""
         if self.has_trace:
             features[_FEAT_AUXTRACE] = self._pack("Q", 0)
+        if self.span:
+            features[_FEAT_SAMPLE_TIME] = self._pack("QQ", *self.span)
         if self.start is not None:
             features[_FEAT_CLOCK_DATA] = self._pack("IIQQ", 1, CLOCK_REALTIME, *[self.start] * 2)
         return features

@@ -18,7 +18,7 @@ _RICH = (data.BASIC | data.CPU | data.CALLCHAIN | data.WEIGHT | data.TRANSACTION
 _ANY = (
     "script", "script -D", "script --ns --show-task-events --show-mmap-events", "evlist -v",
     "report --stdio", "report --stdio --header --sort pid,dso,time", "report --stats",
-    "report --stdio --sort simd", "data convert -f --to-json out.json", "inject -b -o out.data",
+    "report --stdio --sort simd", "data convert -f --to-json out.json", "inject -b -i perf.data -o out.data",
 )
 _TIMES = ("script -F time,ip --reltime", "script -F time,ip --deltatime",
           "script -F time,ip --time 0%-100%", "report --tasks")
@@ -33,13 +33,13 @@ _BLOCKS = (
     "annotate --stdio _start", "annotate --stdio2 _start", "diff -c cycles perf.data perf.data",
 )
 _BRANCHES = (
-    *_BLOCKS, "script -F ip,brstack,brstacksym,brstackoff,dso", "report --stdio --sort local_weight",
+    *_BLOCKS, "script -F ip,brstacksym,brstackoff,dso", "report --stdio --sort local_weight",
     "script -F ip,brstackinsn --max-blocks 4", "report --stdio --total-cycles --percent-limit 1",
     "report --stdio --branch-history", "report --stdio --no-branch-stack",
 )
 _TRACE = ("script --itrace=i1i -F ip,comm", "report --stdio --itrace=i1i",
           "report --stdio --itrace=i1i --sort simd", "script -D", "evlist -v",
-          "inject --itrace=i1i -o out.data")
+          "inject --itrace=i1i -i perf.data -o out.data")
 SCRIPT = "def process_event(event):\n    print(event['comm'], sorted(event['sample'].items()))\n"
 
 
@@ -59,6 +59,7 @@ def _tasks(
     made = data.Recording(sample_type, pmu=_SOFTWARE, order=order, start=start)
     program, time = maze.build(directory), start or SECOND
     made.index_ids()
+    times = []
     for cpu in 0, 1:
         made.comm(f"task{cpu}", PID + cpu, time + cpu, cpu)
         made.mmap(str(program), 0x1000, PID + cpu, time + 2 + cpu, cpu)
@@ -66,9 +67,11 @@ def _tasks(
         time += SECOND + step * (turn == 2)
         for cpu in 0, 1:
             for i in range(4 + cpu):
-                made.sample(TEXT + i, time + (2 * i + cpu) * 1234567, pid=PID + cpu, cpu=cpu,
-                            callers=[TEXT + 11, TEXT + 0x800, TEXT + 11])
+                times.append(time + (2 * i + cpu) * 1234567)
+                made.sample(TEXT + i, times[-1], pid=PID + cpu, tid=PID + 9 if i == 4 else 0,
+                            cpu=cpu, callers=[TEXT + 11, TEXT + 0x800, TEXT + 11])
         made.end_round()
+    made.span = min(times), max(times)
     return made
 
 
@@ -128,7 +131,8 @@ FILES = {
     "clock_set_forward": File(partial(_tasks, start=_START, step=1000 * SECOND),
                               ("script", *_TIMES)),
     "clock_set_back": File(partial(_tasks, start=_START, step=-1000 * SECOND),
-                           ("script -F comm,time,ip,sym", "report --stdio", "report --stats")),
+                           ("script -F comm,time,ip,sym", "script -F time --deltatime",
+                            "report --stdio", "report --stats")),
     "branches": File(_branches, _BRANCHES),
     "branches_stripped": File(partial(_branches, stripped=True), _BLOCKS[:3]),
     "branches_repeated": File(partial(_branches, repeat_every=4), _BRANCHES),

@@ -21,7 +21,47 @@ class Difference(NamedTuple):
     text: str
 
 
-INTENDED = []
+_ROW = r"^ +\d+\.\d\d%.*\n"
+_COVERAGE = r"\t# [-+]\d.*"
+_LOOPS = "branches(_repeated|_from_kernel|_into_loop)?|loop(_saturated)?"
+INTENDED = [
+    Difference("Children counts a sample once for each frame",
+               "call_graphs|big_endian", "--sort .*(time|socket|simd)", r"^ *\d+\.\d\d%"),
+    Difference("a foreign pipe has pid and tid exchanged",
+               "big_endian_pipe", "script|report", r"^.*(401004|:4190009|task1  ).*\n"),
+    Difference("a short sample takes its end from the next record",
+               "short_sample", "script", r"^( *9\.000000:|ERROR|0x|status).*\n"),
+
+    Difference("coverage counts only the last instruction of a block",
+               _LOOPS, "--sort symbol", r"\[ *[\d.]+%\]"),
+    Difference("only the last instruction of a block has its IPC",
+               _LOOPS + "|branches_from_trace", "--stdio2", r"(?<=^.{8}) *\d+\.\d\d(?= {8})"),
+    Difference("every branch has the newest one's cycles for its weight",
+               "branches(_repeated)?", "--sort local_weight", r"\d+\.\d\d%"),
+    Difference("a repeated entry is a block, with an IPC and cycles",
+               "branches_repeated", "--sort symbol|--stdio2",
+               r"\d\.\d\d(?= +\[)|\d+\.\d\d +\d+(?= .*j(e|mp) )"),
+    Difference("a repeated entry is a block, with a row",
+               "branches_repeated", "--total-cycles|diff", _ROW),
+    Difference("a repeated entry is a block, with coverage",
+               "branches_repeated", "annotate --stdio ", _COVERAGE),
+    Difference("a stack is dropped if its newest entry has no cycles",
+               "branches_from_kernel", "--total-cycles", r"^ +[\d.]+% +[\d.]+K"),
+    Difference("--percent-limit hides a loop for its rare first pass",
+               "branches_into_loop", "--percent-limit", r"^.*_start\+5\].*\n"),
+    Difference("filtered stacks have coverage",
+               "branches_filtered", "annotate --stdio ", _COVERAGE),
+    Difference("filtered stacks have an IPC",
+               "branches_filtered", "--stdio2", r"\d\.\d\d(?= +\d+ .*j(e|mp) )"),
+    Difference("filtered stacks have blocks with a start",
+               "branches_filtered", "diff", r"^.* -> .*\n"),
+    Difference("large counts are negative, and a saturated one looks exact",
+               "loop_saturated", "^report --stdio$|brstackinsn",
+               r"-25536|40000 *$|-1 *$|(>=)?65535( cycles.*)?"),
+    Difference("a saturated count is averaged in",
+               "loop_saturated", "--total-cycles|--branch-history",
+               r"[\d.]+K|\(cycles:\d+|\b(6597|2858)\b"),
+]
 
 
 def _output(tool, reader, command, stdin):
@@ -37,9 +77,14 @@ def _output(tool, reader, command, stdin):
 
 def _without(differences, text):
     for difference in differences:
-        text = re.sub(difference.text, " ", text, flags=re.MULTILINE)
+        text = re.sub(difference.text, "", text, flags=re.MULTILINE)
     # What differs may widen a column.
-    return re.sub(r"([ .])\1+", r"\1", re.sub(r"(?m)^ +| +$", "", text)) if differences else text
+    return [re.sub(r"([ .])\1+", r"\1", line).strip() for line in text.splitlines()]
+
+
+def _unexplained(differences, outputs):
+    lines = [_without(differences, text) if differences else text.splitlines() for text in outputs]
+    return list(difflib.unified_diff(*lines, "stock", "ours", n=0, lineterm=""))
 
 
 class StockTest(PerfTest):
@@ -58,13 +103,10 @@ class StockTest(PerfTest):
             if "status: 0" not in outputs[0]:
                 problems.append(f"stock's perf {command} failed:\n{outputs[0]}")
             allowed = [each for each in listed if re.search(each.commands, command)]
-            seen.update(each for each in allowed if len(
-                {tuple(m[0] for m in re.finditer(each.text, text, re.MULTILINE))
-                 for text in outputs}) == 2)
-            lines = [_without(allowed, text).splitlines() for text in outputs]
-            if lines[0] != lines[1]:
-                diff = difflib.unified_diff(*lines, "stock", "ours", n=0, lineterm="")
-                problems.append("\n".join([f"perf {command}", *list(diff)[:30]]))
+            seen.update(each for each in allowed
+                        if _unexplained([other for other in allowed if other != each], outputs))
+            if diff := _unexplained(allowed, outputs):
+                problems.append("\n".join([f"perf {command}", *diff[:30]]))
         # An older base may lack a fault, along with the feature.
         if self.target.base == BASES[0]:
             problems += [f"no longer differs: {each.fault}" for each in listed if each not in seen]
