@@ -17,8 +17,9 @@ _RICH = (data.BASIC | data.CPU | data.CALLCHAIN | data.WEIGHT | data.TRANSACTION
 
 _ANY = (
     "script", "script -D", "script --ns --show-task-events --show-mmap-events", "evlist -v",
-    "report --stdio", "report --stdio --header --sort pid,dso,time", "report --stats",
-    "report --stdio --sort simd", "data convert -f --to-json out.json", "inject -b -i perf.data -o out.data",
+    "report --stdio", "report --stdio -g none --header --sort pid,dso,time", "report --stats",
+    "report --stdio --sort simd", "data convert -f --to-json out.json",
+    "inject -b -i perf.data -o out.data",
 )
 _TIMES = ("script -F time,ip --reltime", "script -F time,ip --deltatime",
           "script -F time,ip --time 0%-100%", "report --tasks")
