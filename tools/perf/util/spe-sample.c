@@ -3,6 +3,7 @@
 #include "spe-sample.h"
 
 #include <errno.h>
+#include <linux/bits.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 
@@ -15,7 +16,7 @@
  */
 #define DEFAULT_PERIOD	524288
 
-#define SPE_JITTER	(1ULL << 16)
+#define SPE_JITTER	BIT_ULL(16)
 
 #define SUPPORTED_FIELDS							\
 	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TGID | PERF_SAMPLE_TIME |	\

@@ -60,10 +60,10 @@ static void count_loads(struct ring *from, struct perf_event_attr *attr, int *lo
 }
 
 #define EXPECT_ABOUT(want, seen) do {		\
-	long __got = (seen);			\
+	long __due = (want), __got = (seen);	\
 						\
-	EXPECT_LE((want) - 1, __got);		\
-	EXPECT_GE((want) + 1, __got);		\
+	EXPECT_LE(__due - 1, __got);		\
+	EXPECT_GE(__due + 1, __got);		\
 } while (0)
 
 TEST_F(spe, read_while_enabled)
