@@ -98,6 +98,7 @@ TEST_F(spe, disabling_flushes)
 	ASSERT_EQ(0, event_disable(self->fd));
 	tally(self);
 	EXPECT_LE(4, self->samples);
+	EXPECT_GE(6, self->samples);
 	EXPECT_EQ(event_count(self->records), self->samples);
 }
 

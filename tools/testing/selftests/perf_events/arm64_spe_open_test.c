@@ -173,6 +173,10 @@ TEST_F(spe, no_bpf_program)
 	EXPECT_EQ(0, ioctl(event_open(&self->attr, 0, -1, -1), PERF_EVENT_IOC_SET_BPF, prog));
 }
 
+/* The least that count_modes() takes: 500 times a loop of 300, and a system call of over 50. */
+#define USER_SAMPLES	(500 * 300 / SPE_PERIOD * 9 / 10)
+#define KERNEL_SAMPLES	(500 * 50 / SPE_PERIOD)
+
 static void count_modes(struct __test_metadata *_metadata, struct perf_event_attr *attr,
 			int *user, int *kernel)
 {
@@ -210,13 +214,13 @@ TEST_F(spe, modes)
 		SKIP(return, "needs root");
 	self->attr.exclude_kernel = 0;
 	count_modes(_metadata, &self->attr, &user, &kernel);
-	EXPECT_LT(0, user);
-	EXPECT_LT(0, kernel);
+	EXPECT_LE(USER_SAMPLES, user);
+	EXPECT_LE(KERNEL_SAMPLES, kernel);
 
 	self->attr.exclude_user = 1;
 	count_modes(_metadata, &self->attr, &user, &kernel);
 	EXPECT_EQ(0, user);
-	EXPECT_LT(0, kernel);
+	EXPECT_LE(KERNEL_SAMPLES, kernel);
 }
 
 static void step_over(int signal, siginfo_t *info, void *context)
@@ -263,7 +267,7 @@ TEST_F(spe, unprivileged_gets_no_kernel_address)
 
 	self->attr.sample_type |= PERF_SAMPLE_ADDR | PERF_SAMPLE_SIMD_FLAGS;
 	count_modes(_metadata, &self->attr, &user, &kernel);
-	EXPECT_LT(0, user);
+	EXPECT_LE(USER_SAMPLES, user);
 	EXPECT_EQ(0, kernel);
 	/* The driver had none to filter out: the hardware was told. */
 	EXPECT_EQ(0, ring.lost_samples);

@@ -117,7 +117,7 @@ TEST_F(clocks, after_lost_record)
 	int fd = spe_open(&self->attr, 0, -1, &ring, 1), seen = 0;
 
 	ASSERT_LE(0, fd);
-	for (int tries = 0; (!ring.lost || !seen) && tries < 100; tries++) {
+	for (int tries = 0; (!ring.lost || seen < 30) && tries < 100; tries++) {
 		for (int i = 0; i < getpagesize() / 4096; i++)
 			run_phases(_metadata, fd, variant->id, PHASES);
 		while (ring_next(&ring))
@@ -126,7 +126,8 @@ TEST_F(clocks, after_lost_record)
 		seen = check_phases(_metadata, &self->attr);
 	}
 	EXPECT_LT(0, ring.lost);
-	EXPECT_LT(0, seen);
+	/* Of the 40 in 20 phases. */
+	EXPECT_LE(30, seen);
 }
 
 /* A reader could not line an AUX trace up with a clock that jumps. */
