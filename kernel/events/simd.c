@@ -41,6 +41,10 @@ u64 perf_simd_decode(struct perf_event *event, unsigned long ip, bool user)
 	if (user) {
 		if (!current->mm || (current->flags & PF_KTHREAD))
 			return 0;
+
+		/* The interrupt for a guest's ip can come after the VM exit. */
+		if (current->flags & PF_VCPU)
+			return 0;
 	} else {
 		/* Skid can carry a sample into the kernel. */
 		if (event->attr.exclude_kernel)

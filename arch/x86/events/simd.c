@@ -3,6 +3,7 @@
  * PERF_SAMPLE_SIMD_FLAGS: fetching the sampled x86 instruction
  */
 #include <linux/align.h>
+#include <linux/kprobes.h>
 #include <linux/minmax.h>
 #include <linux/mm.h>
 #include <linux/perf_simd.h>
@@ -12,6 +13,7 @@
 #include <asm/insn.h>
 #include <asm/perf_simd.h>
 #include <asm/ptrace.h>
+#include <asm/text-patching.h>
 
 /* Whole words are much cheaper to copy than MAX_INSN_SIZE bytes. */
 #define FETCH_SIZE	ALIGN(MAX_INSN_SIZE, sizeof(long))
@@ -28,12 +30,24 @@ static bool read_text(u8 *to, unsigned long ip, int len, bool user)
 	return !copy_from_kernel_nofault(to, (const void *)ip, len);
 }
 
+/* A kprobe's handler gets the ip after an INT3, however the probe is armed. */
+static bool is_inside_kprobe(unsigned long ip)
+{
+	struct kprobe *probe = preemptible() ? NULL : kprobe_running();
+
+	return probe && ip == (unsigned long)probe->addr + INT3_INSN_SIZE;
+}
+
 u64 perf_arch_simd_decode(unsigned long ip, bool user)
 {
-	int len = min_t(int, FETCH_SIZE, PAGE_SIZE - offset_in_page(ip));
 	bool x86_64 = IS_ENABLED(CONFIG_X86_64);
 	u8 code[FETCH_SIZE];
+	int len;
 
+	if (!user && is_inside_kprobe(ip))
+		ip -= INT3_INSN_SIZE;
+
+	len = min_t(int, FETCH_SIZE, PAGE_SIZE - offset_in_page(ip));
 	if (!read_text(code, ip, len, user))
 		return 0;
 

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * KUnit tests of the x86 SIMD classifier
+ * KUnit tests of the x86 SIMD decoder
  */
 #include <kunit/test.h>
+#include <linux/kprobes.h>
+#include <linux/objtool.h>
 #include <linux/perf_simd.h>
 #include <linux/string.h>
 
@@ -156,12 +158,54 @@ static void simd_test_exact_length(struct kunit *test)
 			PLAIN(AVX512, 512));
 }
 
+extern kprobe_opcode_t simd_test_probe_site[];
+static u64 probed_flags;
+
+/* From its second byte on, the instruction reads as addps. */
+static noinline __noclone void probed_function(void)
+{
+	asm volatile("simd_test_probe_site:\n"
+		     ANNOTATE_NOENDBR "\n"
+		     "movl $0xc1580f, %%eax" : : : "eax");
+}
+
+static int decode_probe(struct kprobe *probe, struct pt_regs *regs)
+{
+	probed_flags = perf_arch_simd_decode(regs->ip, false);
+
+	return 0;
+}
+
+/* A probe that has this handler is not optimized into a jump. */
+static void after_probe(struct kprobe *probe, struct pt_regs *regs, unsigned long flags)
+{
+}
+
+static void simd_test_kprobe(struct kunit *test)
+{
+	struct kprobe probe = {
+		.addr = simd_test_probe_site,
+		.pre_handler = decode_probe,
+		.post_handler = after_probe,
+	};
+
+	if (!IS_ENABLED(CONFIG_KPROBES))
+		kunit_skip(test, "needs CONFIG_KPROBES");
+
+	KUNIT_ASSERT_EQ(test, register_kprobe(&probe), 0);
+	probed_function();
+	unregister_kprobe(&probe);
+
+	KUNIT_EXPECT_EQ(test, probed_flags, SCALAR);
+}
+
 static struct kunit_case simd_test_cases[] = {
 	KUNIT_CASE(simd_test_assembled),
 	KUNIT_CASE(simd_test_unusual),
 	KUNIT_CASE(simd_test_32_bit_mode),
 	KUNIT_CASE(simd_test_truncated),
 	KUNIT_CASE(simd_test_exact_length),
+	KUNIT_CASE(simd_test_kprobe),
 	{ }
 };
 
