@@ -2,33 +2,33 @@
 /*
  * Keep records in the order in which they happened when their clock steps back.
  *
- * Sorted by timestamp, a sample from after such a step would come before the
- * FORK, COMM and MMAP records that explain it, and an EXIT before the samples
- * of its task. So the steps cut the recording into epochs, and the sort key of
- * a record is its timestamp plus an offset that puts its epoch after the one
- * before. The timestamp that the tools see stays as it was recorded.
+ * Sorted by time, a sample from after such a step would come before the FORK,
+ * COMM and MMAP records that explain it. Until time first goes back, records
+ * go straight to the session's queue. From then on they are held here, in a
+ * lane for each ring buffer. A step divides every lane into an early and a late
+ * part, and the queue sorts and delivers all early parts before it gets more.
  *
- * A file is the contents of several ring buffers in turn, so time going back
- * from one record to the next means nothing. A record is in a later epoch if:
+ *              low          high
+ *   lane 0  ----+-------------+        A lane in which time goes back
+ *               +-------------+----    has witnessed the step.
+ *   lane 1   a  |      b      |  c     This one was quiet.
  *
- *  - it is older than the last record of its kind with the same event id;
- *  - an earlier record of its ring buffer is in that epoch;
- *  - it is older than the recording; or
- *  - the queue has begun to deliver that epoch, which it does only once every
- *    buffer has been read again.
- *
- * That leaves a buffer which was quiet around a short step. Its next records
- * may count as being from before the step, and so sort early by the length of
- * the step.
+ * No part of a lane ever overtakes another. In a quiet lane, a is early and c
+ * is late, as sorting by time has it. The time of b came twice, so that b could
+ * be either. It is early unless it would then pass a late record that bears on
+ * it, which sorting by time would have put first: see must_be_late().
  */
 #include "clock-steps.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
-#include <linux/err.h>
 #include <linux/kernel.h>
+#include <linux/list.h>
+#include <linux/list_sort.h>
+#include <linux/string.h>
 #include <linux/time64.h>
 #include <linux/zalloc.h>
 
@@ -37,44 +37,92 @@
 #include "evlist.h"
 #include "evsel.h"
 #include "hashmap.h"
+#include "sample.h"
 #include "session.h"
 #include "symbol_conf.h"
 
-/* Nested interrupts and timekeeping updates reorder records by less than this. */
-#define MIN_STEP	(10 * NSEC_PER_MSEC)
-/* Between the keys of two epochs: room for the records that are not yet read. */
-#define EPOCH_GAP	(24ULL * 3600 * NSEC_PER_SEC)
+/* An interrupt between a record's timestamp and its output is shorter than this. */
+#define MAX_NESTING	NSEC_PER_MSEC
+/* The clock has not made up more than this of a step without a record anywhere. */
+#define MAX_SILENCE	(60 * NSEC_PER_SEC)
 /* Above this, a timestamp is a marker (off-CPU samples) or garbage. */
 #define MAX_TIME	((u64)INT64_MAX)
-/* Keeps the keys from wrapping. */
-#define MAX_KEY		(UINT64_MAX - 4 * EPOCH_GAP)
+/* The runs of a lane that are looked at for one step. Bounds the work on many steps. */
+#define LOOKAHEAD	8
 
-struct epoch {
-	u64 offset;
-	/* Above all keys of earlier epochs, and below those of this one. */
-	u64 floor;
+struct held_record {
+	struct list_head node;
+	/* In the list that divide_lanes() goes through. */
+	struct list_head by_time;
+	struct lane *lane;
+	union perf_event *event;
+	u64 time;
+	u64 file_offset;
+	const char *file_path;
+	/* The task that it is about, and that whose state it uses. */
+	pid_t subject, context;
+	unsigned int round;
+	bool late;
+	/* Holds the event if the reader's memory will not last. */
+	u64 copy[];
 };
 
-struct stream {
-	u64 last;
-	unsigned int epoch;
+/* Consecutive records of a lane between which time does not go back. */
+struct run {
+	struct list_head node;
+	struct list_head records;
+	u64 high;
 };
 
-/* Some PMUs write their samples late, so these are apart from the side band. */
-struct source {
-	struct stream samples;
-	struct stream side_band;
+struct lane {
+	/* In clock_steps::busy while it has runs. */
+	struct list_head node;
+	struct list_head runs;
+	/* The latest time since time last went back, and the kind of record that had it. */
+	u64 high;
+	const struct perf_sample_id *high_sid;
+	u32 high_type;
+	/* For a single record whose buffer is not known. */
+	bool anonymous;
+	/* For the step at hand. The early part ends before @first_late, or with the first run. */
+	bool deferred, witness;
+	struct held_record *first_late;
 };
 
 struct clock_steps {
-	/* From struct perf_sample_id to struct source. */
-	struct hashmap *sources;
-	/* From the index of a ring buffer to the latest epoch seen in it. */
-	struct hashmap *buffers;
-	struct epoch *epochs;
-	unsigned int nr_epochs;
-	unsigned int delivering;
-	u64 max_key;
+	/* From the key of find_lane() to struct lane. */
+	struct hashmap lanes;
+	struct list_head busy;
+	bool holding;
+	unsigned int round;
+	/* The time up to which records have been delivered since the last step. */
+	u64 delivered;
+};
+
+/* Time went back from @high to @low. */
+struct step {
+	u64 low, high;
+};
+
+/* What is known about a task, at some time within a step. */
+struct task {
+	/* By the late records up to that time. */
+	bool born_late, changed_late, used_late;
+	/* The early records of witnesses after that time. */
+	int forks_ahead, uses_ahead;
+};
+
+/* The state of divide_lanes(). */
+struct division {
+	struct step step;
+	struct list_head records;
+	/* From a tid to struct task. */
+	struct hashmap tasks;
+	struct task scratch;
+	/* A time that the clock is known to have got to after the step. */
+	u64 reached;
+	int nr_witnesses;
+	int err;
 };
 
 bool clock_steps__possible(const struct perf_event_attr *attr)
@@ -92,118 +140,278 @@ static bool equal_keys(long a, long b, void *ctx __maybe_unused)
 	return a == b;
 }
 
+static bool changes_task(u32 type)
+{
+	return type == PERF_RECORD_FORK || type == PERF_RECORD_COMM ||
+	       type == PERF_RECORD_MMAP || type == PERF_RECORD_MMAP2;
+}
+
+static struct run *first_run(struct lane *lane)
+{
+	return list_first_entry(&lane->runs, struct run, node);
+}
+
+static struct run *next_run(struct run *run)
+{
+	return list_next_entry(run, node);
+}
+
+static struct held_record *first_record(struct run *run)
+{
+	return list_first_entry(&run->records, struct held_record, node);
+}
+
+static struct run *run__new(u64 high)
+{
+	struct run *run = zalloc(sizeof(*run));
+
+	if (run) {
+		INIT_LIST_HEAD(&run->records);
+		run->high = high;
+	}
+	return run;
+}
+
+static void lane__drop_first_run(struct lane *lane)
+{
+	struct run *run = first_run(lane);
+	struct held_record *record, *next;
+
+	list_for_each_entry_safe(record, next, &run->records, node)
+		free(record);
+	list_del(&run->node);
+	free(run);
+}
+
+static void lane__retire(struct lane *lane)
+{
+	list_del(&lane->node);
+	if (lane->anonymous)
+		free(lane);
+}
+
 void clock_steps__delete(struct clock_steps *steps)
 {
 	struct hashmap_entry *entry;
+	struct lane *lane, *next;
 	size_t bucket;
 
 	if (!steps)
 		return;
 
-	if (!IS_ERR(steps->sources)) {
-		hashmap__for_each_entry(steps->sources, entry, bucket)
-			free(entry->pvalue);
+	list_for_each_entry_safe(lane, next, &steps->busy, node) {
+		while (!list_empty(&lane->runs))
+			lane__drop_first_run(lane);
+		lane__retire(lane);
 	}
-	hashmap__free(steps->sources);
-	hashmap__free(steps->buffers);
-	free(steps->epochs);
+	hashmap__for_each_entry((&steps->lanes), entry, bucket)
+		free(entry->pvalue);
+	hashmap__clear(&steps->lanes);
 	free(steps);
 }
 
-static struct clock_steps *clock_steps__new(void)
+/* Its samples reach the ring buffer after records that are younger. */
+static bool writes_late(struct perf_env *env, const struct perf_event_attr *attr)
 {
-	struct clock_steps *steps = zalloc(sizeof(*steps));
+	char *name = env->pmu_mappings;
 
-	if (!steps)
-		return NULL;
-
-	steps->sources = hashmap__new(hash_key, equal_keys, NULL);
-	steps->buffers = hashmap__new(hash_key, equal_keys, NULL);
-	steps->epochs = zalloc(sizeof(*steps->epochs));
-	steps->nr_epochs = 1;
-	if (IS_ERR(steps->sources) || IS_ERR(steps->buffers) || !steps->epochs) {
-		clock_steps__delete(steps);
-		return NULL;
+	for (int i = 0; attr->type >= PERF_TYPE_MAX && name && i < env->nr_pmu_mappings; i++) {
+		if (strtoul(name, &name, 10) == attr->type)
+			return strstarts(name, ":spe_sample");
+		name += strlen(name) + 1;
 	}
-
-	return steps;
+	return false;
 }
 
-static struct stream *find_stream(struct clock_steps *steps, struct perf_sample_id *sid, u32 type)
+/* The ids, and the CPU, are -1 if the record lacks them. */
+static void parse_origin(struct evlist *evlist, union perf_event *event,
+			 pid_t *pid, pid_t *tid, int *cpu)
 {
-	struct source *source;
+	struct perf_sample sample;
+	bool parsed;
 
-	if (!hashmap__find(steps->sources, sid, &source)) {
-		source = zalloc(sizeof(*source));
-		if (!source || hashmap__add(steps->sources, sid, source)) {
-			free(source);
-			return NULL;
-		}
-	}
-
-	return type == PERF_RECORD_SAMPLE ? &source->samples : &source->side_band;
+	perf_sample__init(&sample, /*all=*/false);
+	parsed = !evlist__parse_sample(evlist, event, &sample);
+	*pid = parsed ? (pid_t)sample.pid : -1;
+	*tid = parsed ? (pid_t)sample.tid : -1;
+	*cpu = parsed ? (int)sample.cpu : -1;
+	perf_sample__exit(&sample);
 }
 
-static int add_epoch(struct clock_steps *steps, u64 time)
+/* Returns a small number for a buffer, an address for part of one, or -1 if it is not known. */
+static long lane_key(struct perf_session *session, union perf_event *event,
+		     struct perf_sample_id *sid)
 {
-	struct epoch *epochs = realloc(steps->epochs, (steps->nr_epochs + 1) * sizeof(*epochs));
+	struct evsel *first = evlist__first(session->evlist);
+	pid_t pid, tid;
+	int cpu;
 
-	if (!epochs)
+	if (sid) {
+		const struct perf_event_attr *attr = &sid->evsel->attr;
+
+		if (attr->write_backward)
+			return -1;
+		/* PERF_RECORD_ID_INDEX gives the buffer, and a tid that is never 0. */
+		if (!sid->tid || (event->header.type == PERF_RECORD_SAMPLE &&
+				  writes_late(perf_session__env(session), attr)))
+			return (long)sid;
+		return sid->idx;
+	}
+
+	/* An older perf leaves the ids out if there is one event. */
+	if (!first->core.ids || evlist__id_pos(session->evlist) >= 0)
+		return -1;
+	if (first->core.ids == 1)
+		return 0;
+
+	parse_origin(session->evlist, event, &pid, &tid, &cpu);
+	sid = evlist__id2sid(session->evlist, first->core.id[0]);
+	return sid && sid->tid && sid->cpu.cpu < 0 ? tid : cpu;
+}
+
+static struct lane *find_lane(struct clock_steps *steps, long key)
+{
+	struct lane *lane;
+
+	if (key != -1 && hashmap__find(&steps->lanes, key, &lane))
+		return lane;
+
+	lane = zalloc(sizeof(*lane));
+	if (!lane)
+		return NULL;
+
+	INIT_LIST_HEAD(&lane->runs);
+	lane->anonymous = key == -1;
+	if (!lane->anonymous && hashmap__add(&steps->lanes, key, lane))
+		zfree(&lane);
+	return lane;
+}
+
+/* Note the next record of @lane, and return whether the clock went back before it. */
+static bool lane__advance(struct lane *lane, const struct perf_sample_id *sid, u32 type, u64 time)
+{
+	bool older = time < lane->high;
+
+	/* A sample may interrupt the writing of another kind of record, or any tracepoint. */
+	if (older && lane->high - time < MAX_NESTING && !changes_task(lane->high_type) &&
+	    (sid != lane->high_sid || type != lane->high_type ||
+	     (sid && sid->evsel->attr.type == PERF_TYPE_TRACEPOINT)))
+		return false;
+
+	lane->high = time;
+	lane->high_sid = sid;
+	lane->high_type = type;
+	return older;
+}
+
+static void record__set_tasks(struct held_record *record, struct evlist *evlist)
+{
+	const union perf_event *event = record->event;
+	int cpu;
+
+	switch (event->header.type) {
+	case PERF_RECORD_FORK:
+		record->subject = event->fork.tid;
+		record->context = event->fork.ptid;
+		break;
+	case PERF_RECORD_MMAP:
+	case PERF_RECORD_MMAP2:
+		record->subject = event->mmap.pid;
+		record->context = event->mmap.tid;
+		break;
+	default:
+		parse_origin(evlist, record->event, &record->context, &record->subject, &cpu);
+		if (event->header.type == PERF_RECORD_COMM)
+			record->subject = event->comm.tid;
+	}
+}
+
+static int lane__add(struct lane *lane, struct perf_session *session,
+		     const struct ordered_event *from, bool stepped, unsigned int round)
+{
+	size_t size = session->ordered_events.copy_on_queue ? from->event->header.size : 0;
+	struct held_record *record;
+	struct run *run;
+
+	if (list_empty(&lane->runs))
+		list_add_tail(&lane->node, &session->clock_steps->busy);
+
+	record = zalloc(sizeof(*record) + size);
+	if (!record)
 		return -ENOMEM;
 
-	steps->epochs = epochs;
-	epochs[steps->nr_epochs++] = (struct epoch) {
-		.floor = steps->max_key + EPOCH_GAP,
-		.offset = steps->max_key + 2 * EPOCH_GAP - time,
-	};
+	if (stepped || list_empty(&lane->runs)) {
+		run = run__new(from->timestamp);
+		if (!run) {
+			free(record);
+			return -ENOMEM;
+		}
+		list_add_tail(&run->node, &lane->runs);
+	}
 
-	/* An EXIT from a quiet buffer may still overtake samples. */
-	symbol_conf.keep_exited_threads = true;
-	pr_debug("The clock stepped back to %" PRIu64 "\n", time);
+	record->lane = lane;
+	record->event = size ? memcpy(record->copy, from->event, size) : from->event;
+	record->time = from->timestamp;
+	record->file_offset = from->file_offset;
+	record->file_path = from->file_path;
+	record->round = round;
+	record__set_tasks(record, session->evlist);
+
+	run = list_last_entry(&lane->runs, struct run, node);
+	run->high = max(run->high, record->time);
+	list_add_tail(&record->node, &run->records);
 	return 0;
 }
 
-/* Move @stream to the epoch of its next record, which is @at_least or later. */
-static int advance(struct clock_steps *steps, struct stream *stream, unsigned int at_least,
-		   u64 start, u64 time)
+/* Take back what the queue has. Time has not gone back so far, so lanes get their order. */
+static int start_holding(struct perf_session *session)
 {
-	if (stream->epoch < at_least) {
-		stream->epoch = at_least;
-		stream->last = 0;
-	}
+	struct ordered_events *oe = &session->ordered_events;
+	struct clock_steps *steps = session->clock_steps;
+	struct ordered_event *queued, *next;
 
-	if (!stream->epoch)
-		stream->last = max(stream->last, start);
+	steps->holding = true;
+	/* An EXIT from a quiet buffer may still overtake samples. */
+	symbol_conf.keep_exited_threads = true;
 
-	if (time + MIN_STEP < stream->last && steps->max_key < MAX_KEY) {
-		if (stream->epoch + 1 == steps->nr_epochs && add_epoch(steps, time))
+	list_for_each_entry_safe(queued, next, &oe->events, list) {
+		struct perf_sample_id *sid = evlist__event2sid(session->evlist, queued->event);
+		struct lane *lane = find_lane(steps, lane_key(session, queued->event, sid));
+
+		if (!lane || lane__add(lane, session, queued, /*stepped=*/false,
+				       steps->round - (queued->timestamp <= oe->next_flush)))
 			return -ENOMEM;
-		stream->epoch++;
+		ordered_events__delete(oe, queued);
+		oe->last = NULL;
 	}
-
-	stream->last = time;
 	return 0;
 }
 
 /**
- * clock_steps__sort_key - Turn a record's timestamp into its place in the queue.
+ * clock_steps__hold - Keep a record out of the session's queue if the clock has stepped.
  * @session: The session, whose records must come here in the order of the file.
  * @event: The record.
- * @timestamp: Its timestamp, which changes only once the clock has stepped.
+ * @time: Its timestamp.
+ * @file_offset: As for the queue.
+ * @file_path: As for the queue.
+ *
+ * Return: 1 if it will be delivered from here, 0 if not, or a negative error.
  */
-int clock_steps__sort_key(struct perf_session *session, union perf_event *event, u64 *timestamp)
+int clock_steps__hold(struct perf_session *session, union perf_event *event, u64 time,
+		      u64 file_offset, const char *file_path)
 {
-	u64 delivered = ordered_events__last_flush_time(&session->ordered_events);
-	u64 start = perf_session__env(session)->clock.clockid_ns;
+	struct ordered_event record = {
+		.timestamp = time, .event = event,
+		.file_offset = file_offset, .file_path = file_path,
+	};
 	struct clock_steps *steps = session->clock_steps;
-	struct stream anonymous = {}, *stream = &anonymous;
 	const struct perf_event_attr *attr;
 	struct perf_sample_id *sid;
-	long buffer_epoch = 0;
-	u64 time = *timestamp;
-	bool has_buffer;
+	struct lane *lane = NULL;
+	bool stepped = false;
+	long key;
 
-	if (!time || time > MAX_TIME)
+	if (!time || time == -1ULL)
 		return 0;
 
 	/* An overwritten buffer is read from its newest record to its oldest. */
@@ -212,36 +420,387 @@ int clock_steps__sort_key(struct perf_session *session, union perf_event *event,
 		return 0;
 
 	if (!steps) {
-		steps = clock_steps__new();
+		steps = zalloc(sizeof(*steps));
 		if (!steps)
 			return -ENOMEM;
+		hashmap__init(&steps->lanes, hash_key, equal_keys, NULL);
+		INIT_LIST_HEAD(&steps->busy);
+		steps->round = 1;
+		steps->delivered = perf_session__env(session)->clock.clockid_ns;
 		session->clock_steps = steps;
 	}
 
-	steps->max_key = max(steps->max_key, start);
-	while (steps->delivering + 1 < steps->nr_epochs &&
-	       steps->epochs[steps->delivering + 1].floor <= delivered)
-		steps->delivering++;
-
 	sid = evlist__event2sid(session->evlist, event);
-	if (sid && !sid->evsel->attr.write_backward)
-		stream = find_stream(steps, sid, event->header.type);
-	if (!stream)
+	key = time > MAX_TIME ? -1 : lane_key(session, event, sid);
+	if (key != -1) {
+		lane = find_lane(steps, key);
+		if (!lane)
+			return -ENOMEM;
+		stepped = lane__advance(lane, sid, event->header.type, time);
+	}
+
+	if (!steps->holding) {
+		steps->delivered = max(steps->delivered, session->ordered_events.last_flush);
+		if (!stepped && (time > MAX_TIME || time + MAX_NESTING >= steps->delivered))
+			return 0;
+		if (start_holding(session))
+			return -ENOMEM;
+	}
+
+	lane = lane ?: find_lane(steps, key);
+	if (!lane || lane__add(lane, session, &record, stepped, steps->round))
 		return -ENOMEM;
+	return 1;
+}
 
-	/* PERF_RECORD_ID_INDEX gives the buffer, and a tid that is never 0. */
-	has_buffer = sid && sid->tid;
-	if (has_buffer)
-		hashmap__find(steps->buffers, sid->idx, &buffer_epoch);
+/* Fill @found with the first steps that @lane has witnessed, and return their number. */
+static int lane__steps(struct lane *lane, struct step found[LOOKAHEAD])
+{
+	struct run *run;
+	int nr = 0;
 
-	if (advance(steps, stream, max_t(long, steps->delivering, buffer_epoch), start, time))
-		return -ENOMEM;
+	list_for_each_entry(run, &lane->runs, node) {
+		if (nr == LOOKAHEAD || list_is_last(&run->node, &lane->runs))
+			break;
+		found[nr++] = (struct step) { first_record(next_run(run))->time, run->high };
+	}
+	return nr;
+}
 
-	if (has_buffer && (long)stream->epoch > buffer_epoch &&
-	    hashmap__set(steps->buffers, sid->idx, (long)stream->epoch, NULL, NULL))
-		return -ENOMEM;
+static bool step__overlaps(struct step a, struct step b)
+{
+	return a.low <= b.high && b.low <= a.high;
+}
 
-	*timestamp = time + steps->epochs[stream->epoch].offset;
-	steps->max_key = max(steps->max_key, *timestamp);
+static u64 step__distance(struct step a, struct step b)
+{
+	return max(a.low, b.low) - min(a.low, b.low) + max(a.high, b.high) - min(a.high, b.high);
+}
+
+/* A lane that has witnessed fewer steps than another may have missed the first ones. */
+static void defer_lanes(struct clock_steps *steps)
+{
+	struct step most[LOOKAHEAD], own[LOOKAHEAD];
+	struct lane *lane;
+	int nr_most = 0;
+
+	list_for_each_entry(lane, &steps->busy, node) {
+		if (lane__steps(lane, own) > nr_most)
+			nr_most = lane__steps(lane, most);
+	}
+
+	list_for_each_entry(lane, &steps->busy, node) {
+		int nr = lane__steps(lane, own);
+
+		lane->deferred = false;
+		for (int i = 1; nr && i <= nr_most - nr; i++) {
+			if (step__overlaps(own[0], most[i]) &&
+			    step__distance(own[0], most[i]) < step__distance(own[0], most[0]))
+				lane->deferred = true;
+		}
+	}
+}
+
+/* Find the next step and mark its witnesses. Returns false if there is none. */
+static bool find_step(struct clock_steps *steps, struct step *step)
+{
+	struct step own[LOOKAHEAD];
+	bool found = false, grown;
+	struct lane *lane;
+
+	defer_lanes(steps);
+	list_for_each_entry(lane, &steps->busy, node) {
+		lane->witness = false;
+		lane->first_late = NULL;
+		if (!lane->deferred && lane__steps(lane, own) &&
+		    (!found || own[0].high < step->high)) {
+			*step = own[0];
+			found = true;
+		}
+	}
+
+	do {
+		grown = false;
+		list_for_each_entry(lane, &steps->busy, node) {
+			if (lane->witness || lane->deferred || !lane__steps(lane, own) ||
+			    !step__overlaps(own[0], *step))
+				continue;
+			step->low = min(step->low, own[0].low);
+			step->high = max(step->high, own[0].high);
+			lane->witness = true;
+			grown = true;
+		}
+	} while (grown);
+
+	return found;
+}
+
+/* Returns a scratch task for the idle task, for those that have lost their id, and on error. */
+static struct task *find_task(struct division *division, pid_t tid)
+{
+	struct task *task = NULL;
+
+	if (tid > 0 && !hashmap__find(&division->tasks, tid, &task)) {
+		task = zalloc(sizeof(*task));
+		if (!task || hashmap__add(&division->tasks, tid, task)) {
+			zfree(&task);
+			division->err = -ENOMEM;
+		}
+	}
+
+	return task ?: memset(&division->scratch, 0, sizeof(division->scratch));
+}
+
+/* Count the record of a witness among those that are still to come, or no longer. */
+static void count_ahead(struct division *division, const struct held_record *record, int change)
+{
+	struct task *subject = find_task(division, record->subject);
+
+	if (record->event->header.type == PERF_RECORD_FORK)
+		subject->forks_ahead += change;
+	subject->uses_ahead += change;
+	find_task(division, record->context)->uses_ahead += change;
+}
+
+/* List the records of each run up to the step's high, and the next one. */
+static void list_lane(struct division *division, struct lane *lane)
+{
+	struct held_record *record;
+	struct run *run;
+	int nr = 0;
+
+	list_for_each_entry(run, &lane->runs, node) {
+		list_for_each_entry(record, &run->records, node) {
+			record->late = nr;
+			list_add_tail(&record->by_time, &division->records);
+			if (lane->witness && !record->late)
+				count_ahead(division, record, 1);
+			if (record->time > division->step.high)
+				break;
+		}
+		if (++nr == LOOKAHEAD)
+			break;
+	}
+
+	if (lane->witness) {
+		division->nr_witnesses++;
+		if (next_run(first_run(lane))->high > division->step.high)
+			division->reached = division->step.high;
+	}
+}
+
+static bool must_be_late(struct division *division, const struct held_record *record)
+{
+	struct task *context = find_task(division, record->context);
+	struct task *subject = find_task(division, record->subject);
+	u32 type = record->event->header.type;
+
+	/* Its task is born after the step. A witness then saw a later one, unless none is left. */
+	if (subject->born_late || context->born_late)
+		return !record->lane->witness || division->nr_witnesses-- > 1;
+	if (record->lane->witness)
+		return false;
+
+	/* It is older than its task. */
+	if (subject->forks_ahead || context->forks_ahead || record->time > MAX_TIME)
+		return true;
+
+	if (min(record->time, division->step.high) > division->reached + MAX_SILENCE)
+		return false;
+
+	if (record->time > division->step.high || context->changed_late || subject->changed_late)
+		return true;
+
+	/* Keep a change after the late records that it would alter, unless early ones need it. */
+	return changes_task(type) && type != PERF_RECORD_FORK &&
+	       subject->used_late && !subject->uses_ahead;
+}
+
+static void place_record(struct division *division, struct held_record *record)
+{
+	u32 type = record->event->header.type;
+	struct lane *lane = record->lane;
+	struct task *subject;
+
+	if (!record->late) {
+		if (lane->witness)
+			count_ahead(division, record, -1);
+		if (!lane->first_late && must_be_late(division, record))
+			lane->first_late = record;
+		record->late = lane->first_late;
+	}
+
+	subject = find_task(division, record->subject);
+	if (record->late) {
+		division->reached = max(division->reached, record->time);
+		subject->born_late |= type == PERF_RECORD_FORK;
+		subject->changed_late |= changes_task(type);
+		subject->used_late = true;
+		find_task(division, record->context)->used_late = true;
+	} else if (type == PERF_RECORD_FORK) {
+		/* Sorted by time, those were of an unknown task. */
+		subject->changed_late = false;
+		subject->used_late = false;
+	}
+}
+
+static int compare_times(void *priv __maybe_unused, const struct list_head *a,
+			 const struct list_head *b)
+{
+	return list_entry(a, struct held_record, by_time)->time >
+	       list_entry(b, struct held_record, by_time)->time;
+}
+
+/* Set lane::first_late, going through the records as sorting by time would. */
+static int divide_lanes(struct clock_steps *steps, struct step step)
+{
+	struct division division = { .step = step, .reached = step.low };
+	struct held_record *record;
+	struct hashmap_entry *entry;
+	struct lane *lane;
+	size_t bucket;
+
+	INIT_LIST_HEAD(&division.records);
+	hashmap__init(&division.tasks, hash_key, equal_keys, NULL);
+
+	list_for_each_entry(lane, &steps->busy, node)
+		list_lane(&division, lane);
+	list_sort(NULL, &division.records, compare_times);
+	list_for_each_entry(record, &division.records, by_time)
+		place_record(&division, record);
+
+	hashmap__for_each_entry((&division.tasks), entry, bucket)
+		free(entry->pvalue);
+	hashmap__clear(&division.tasks);
+	return division.err;
+}
+
+/* Whether a record from before @round is late. */
+static bool has_late(struct clock_steps *steps, unsigned int round)
+{
+	struct lane *lane;
+
+	list_for_each_entry(lane, &steps->busy, node) {
+		struct held_record *record = lane->first_late;
+
+		if (!record && !list_is_singular(&lane->runs))
+			record = first_record(next_run(first_run(lane)));
+		if (record && record->round < round)
+			return true;
+	}
+	return false;
+}
+
+/* The latest time of an early record from before @round, or 0. */
+static u64 latest_early(struct clock_steps *steps, unsigned int round)
+{
+	struct held_record *record;
+	struct lane *lane;
+	u64 latest = 0;
+
+	list_for_each_entry(lane, &steps->busy, node) {
+		struct run *run = first_run(lane);
+
+		list_for_each_entry(record, &run->records, node) {
+			if (record == lane->first_late || record->round >= round)
+				break;
+			latest = max(latest, record->time);
+		}
+	}
+	return latest;
+}
+
+/* Have the queue sort and deliver the early records up to the time @limit. */
+static int deliver_early(struct perf_session *session, u64 limit)
+{
+	struct ordered_events *oe = &session->ordered_events;
+	struct held_record *record, *next_record;
+	struct lane *lane, *next_lane;
+
+	/* The queue would count them as out of order. */
+	oe->last_flush = 0;
+
+	list_for_each_entry_safe(lane, next_lane, &session->clock_steps->busy, node) {
+		struct run *run = first_run(lane);
+
+		list_for_each_entry_safe(record, next_record, &run->records, node) {
+			int err;
+
+			if (record == lane->first_late || record->time > limit)
+				break;
+			err = ordered_events__queue(oe, record->event, record->time,
+						    record->file_offset, record->file_path);
+			if (err)
+				return err;
+			list_del(&record->node);
+			free(record);
+		}
+
+		if (list_empty(&run->records))
+			lane__drop_first_run(lane);
+		if (list_empty(&lane->runs))
+			lane__retire(lane);
+	}
+
+	return ordered_events__flush(oe, OE_FLUSH__TOP);
+}
+
+/* A lane that begins before what has been delivered is a witness, with nothing early. */
+static int add_empty_runs(struct clock_steps *steps)
+{
+	struct lane *lane;
+
+	list_for_each_entry(lane, &steps->busy, node) {
+		struct run *run;
+
+		if (first_record(first_run(lane))->time >= steps->delivered)
+			continue;
+		run = run__new(steps->delivered);
+		if (!run)
+			return -ENOMEM;
+		list_add(&run->node, &lane->runs);
+	}
 	return 0;
+}
+
+/* Deliver the records from before @round, and all that came before one of them. */
+static int deliver(struct perf_session *session, unsigned int round)
+{
+	struct clock_steps *steps = session->clock_steps;
+	struct step step = {};
+	u64 limit;
+	int err;
+
+	err = add_empty_runs(steps);
+	while (!err && find_step(steps, &step)) {
+		err = divide_lanes(steps, step);
+		if (err || !has_late(steps, round))
+			break;
+
+		pr_debug("The clock stepped back from %" PRIu64 " to %" PRIu64 "\n",
+			 step.high, step.low);
+		err = deliver_early(session, UINT64_MAX);
+		steps->delivered = 0;
+	}
+	if (err)
+		return err;
+
+	limit = latest_early(steps, round);
+	steps->delivered = max(steps->delivered, limit);
+	return deliver_early(session, limit);
+}
+
+/* Every buffer has been read again, so nothing from before the last round is still to come. */
+int clock_steps__end_round(struct perf_session *session)
+{
+	struct clock_steps *steps = session->clock_steps;
+
+	return steps && steps->holding ? deliver(session, steps->round++) : 0;
+}
+
+int clock_steps__end_file(struct perf_session *session)
+{
+	struct clock_steps *steps = session->clock_steps;
+
+	return steps && steps->holding ? deliver(session, steps->round + 1) : 0;
 }

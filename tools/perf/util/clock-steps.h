@@ -11,7 +11,10 @@ struct perf_session;
 union perf_event;
 
 bool clock_steps__possible(const struct perf_event_attr *attr);
-int clock_steps__sort_key(struct perf_session *session, union perf_event *event, u64 *timestamp);
+int clock_steps__hold(struct perf_session *session, union perf_event *event, u64 time,
+		      u64 file_offset, const char *file_path);
+int clock_steps__end_round(struct perf_session *session);
+int clock_steps__end_file(struct perf_session *session);
 void clock_steps__delete(struct clock_steps *steps);
 
 #endif /* __PERF_CLOCK_STEPS_H */

@@ -4,9 +4,11 @@
 
 #include <stddef.h>
 
+struct evlist;
 struct evsel;
 struct target;
 
 int evsel__open_hint(struct evsel *evsel, struct target *target, int err, char *msg, size_t size);
+void evlist__warn_about_settings(struct evlist *evlist);
 
 #endif /* __PERF_OPEN_HINTS_H */

@@ -1,14 +1,51 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Busy and idle percentages beside ref-time, the time that a CPU was not halted. */
+/*
+ * Busy and idle percentages beside ref-time, the time that a CPU was not halted.
+ *
+ * The count gives the share of its enabled time for which an event's CPUs were
+ * busy. The event of a task or a cgroup is not even enabled while that sleeps,
+ * which takes a second factor: see enabled_share().
+ */
 #include "stat-ref-time.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <linux/kernel.h>
+#include <linux/list.h>
 #include <linux/time64.h>
+#include <linux/zalloc.h>
 #include <perf/cpumap.h>
 
+#include "evlist.h"
 #include "evsel.h"
+#include "pmu.h"
+#include "pmus.h"
 #include "stat.h"
+#include "stat-on-cpu.h"
+
+/* Events are enabled, read and disabled one after the other. */
+#define SKEW	0.1
+
+/* One line of the output, in nanoseconds. */
+struct line {
+	/* NAN if it is not known. */
+	double busy, elapsed;
+	/* What on_cpu__time() was at the end of the last interval. */
+	s64 on_cpu;
+};
+
+struct event_lines {
+	struct list_head node;
+	struct evsel *evsel;
+	struct line lines[];
+};
+
+static LIST_HEAD(events);
+static struct on_cpu *on_cpu;
+/* False in perf stat report. */
+static bool live;
+static u64 last_interval;
 
 bool evsel__is_ref_time(const struct evsel *evsel)
 {
@@ -16,31 +53,183 @@ bool evsel__is_ref_time(const struct evsel *evsel)
 	       evsel->unit && !strcmp(evsel->unit, "msec");
 }
 
-/* Returns a negative number if the event did not count. */
-static double busy_percent(struct perf_stat_config *config, struct evsel *evsel, int aggr_idx)
+/* For metrics, which see counts without their scale. 0 if it is not known. */
+double ref_cycles_hz(void)
 {
-	const struct perf_counts_values *counts;
-	double busy, span;
+	struct perf_pmu *pmu = NULL;
+	unsigned long long hz;
 
-	if (!evsel->stats || aggr_idx >= evsel->stats->nr_aggr)
+	while ((pmu = perf_pmus__scan_core(pmu)) != NULL) {
+		if (perf_pmu__scan_file(pmu, "caps/ref_cycles_hz", "%llu", &hz) == 1)
+			return hz;
+	}
+	return 0;
+}
+
+static bool counts_tasks(const struct evsel *evsel)
+{
+	return perf_cpu_map__has_any_cpu(evsel->core.cpus);
+}
+
+static struct line *find_lines(const struct evsel *evsel)
+{
+	struct event_lines *event;
+
+	list_for_each_entry(event, &events, node) {
+		if (event->evsel == evsel)
+			return event->lines;
+	}
+	return NULL;
+}
+
+static struct line *add_lines(struct evsel *evsel)
+{
+	struct event_lines *event;
+
+	event = zalloc(sizeof(*event) + evsel->stats->nr_aggr * sizeof(*event->lines));
+	if (!event)
+		return NULL;
+
+	event->evsel = evsel;
+	list_add(&event->node, &events);
+	return event->lines;
+}
+
+/* Call this when the events are open, and the workload has not started. */
+void ref_time__prepare_run(struct perf_stat_config *config, struct evlist *evlist)
+{
+	struct evsel *evsel;
+
+	live = true;
+	on_cpu__delete(on_cpu);
+	on_cpu = NULL;
+	evlist__for_each_entry(evlist, evsel) {
+		if (evsel__is_ref_time(evsel) && evsel->supported && counts_tasks(evsel) && !on_cpu)
+			on_cpu = on_cpu__new(evsel->core.threads, config->aggr_mode == AGGR_THREAD,
+					     !config->no_inherit);
+	}
+}
+
+/* Call this at the time from which ref_time__update() is told the time. */
+void ref_time__start_run(void)
+{
+	struct event_lines *event;
+
+	last_interval = 0;
+	list_for_each_entry(event, &events, node) {
+		for (int i = 0; i < event->evsel->stats->nr_aggr; i++)
+			event->lines[i].on_cpu = 0;
+	}
+	if (on_cpu)
+		on_cpu__reset(on_cpu);
+}
+
+/* The time for which any task of a line was on a CPU, or NAN. */
+static double task_time(struct perf_stat_config *config, struct evsel *evsel, int aggr_idx,
+			struct line *line)
+{
+	s64 before = config->interval ? line->on_cpu : 0;
+
+	if (on_cpu) {
+		line->on_cpu = on_cpu__time(on_cpu, aggr_idx);
+		return line->on_cpu < 0 ? NAN : line->on_cpu - before;
+	}
+
+	/* A single task overlaps with none. */
+	if (!evsel->core.attr.inherit && evsel->stats->aggr[aggr_idx].nr == 1)
+		return evsel->stats->aggr[aggr_idx].counts.ena;
+
+	return NAN;
+}
+
+/* The share of @elapsed for which the event had something to count, or NAN. */
+static double enabled_share(struct perf_stat_config *config, struct evsel *evsel, int aggr_idx,
+			    struct line *line, double elapsed)
+{
+	const struct perf_cpu_map *asked = evlist__core(evsel->evlist)->user_requested_cpus;
+	const struct perf_stat_aggr *aggr = &evsel->stats->aggr[aggr_idx];
+	/* In a file, an event has all CPUs of its PMU, also those that -C left out. */
+	int nr_cpus = min(aggr->nr, (int)perf_cpu_map__nr(asked));
+	double of_cpus = aggr->counts.ena / (elapsed * nr_cpus);
+
+	/* A file does not say whether an event was of a cgroup, or was paused. */
+	if (!evsel->cgrp && !counts_tasks(evsel))
+		return live || fabs(of_cpus - 1) < SKEW ? 1 : NAN;
+
+	/* With --control, the elapsed time includes pauses. */
+	if (live && config->ctl_fd >= 0)
+		return NAN;
+
+	if (evsel->cgrp)
+		return evsel->percore ? NAN : of_cpus;
+
+	return task_time(config, evsel, aggr_idx, line) / elapsed;
+}
+
+static void update_line(struct perf_stat_config *config, struct evsel *evsel, int aggr_idx,
+			struct line *line, double elapsed)
+{
+	const struct perf_counts_values *counts = &evsel->stats->aggr[aggr_idx].counts;
+	double share = enabled_share(config, evsel, aggr_idx, line, elapsed);
+
+	if (counts->ena && counts->run)
+		share *= counts->val * evsel->scale * NSEC_PER_MSEC /
+			 (config->scale ? counts->ena : counts->run);
+	else
+		share = NAN;
+
+	/* Like the count, the figure is a mean over the runs of -r only in this case. */
+	if (config->run_count <= 1 || config->interval || config->aggr_mode != AGGR_GLOBAL) {
+		line->busy = 0;
+		line->elapsed = 0;
+	}
+	line->busy += share * elapsed;
+	line->elapsed += elapsed;
+}
+
+/* Call this when the counts up to @time have been processed: an interval's, or a whole run's. */
+void ref_time__update(struct perf_stat_config *config, struct evlist *evlist, u64 time)
+{
+	u64 elapsed = time - (config->interval ? last_interval : 0);
+	struct evsel *evsel;
+
+	last_interval = time;
+	evlist__for_each_entry(evlist, evsel) {
+		struct line *lines;
+
+		if (!evsel__is_ref_time(evsel) || !evsel->stats)
+			continue;
+
+		lines = find_lines(evsel) ?: add_lines(evsel);
+		for (int i = 0; lines && i < evsel->stats->nr_aggr; i++)
+			update_line(config, evsel, i, &lines[i], elapsed);
+	}
+}
+
+void ref_time__exit(void)
+{
+	struct event_lines *event, *next;
+
+	on_cpu__delete(on_cpu);
+	on_cpu = NULL;
+	list_for_each_entry_safe(event, next, &events, node) {
+		list_del(&event->node);
+		free(event);
+	}
+}
+
+/* Returns a negative number if it is not known. */
+static double busy_percent(struct evsel *evsel, int aggr_idx)
+{
+	struct line *lines = find_lines(evsel);
+	double busy;
+
+	if (!lines || aggr_idx >= evsel->stats->nr_aggr)
 		return -1;
-
-	counts = &evsel->stats->aggr[aggr_idx].counts;
-	if (!counts->run || !counts->ena)
-		return -1;
-
-	/* Times are summed over CPUs and threads, like the count. */
-	busy = counts->val * evsel->scale * NSEC_PER_MSEC;
-	if (!config->scale)
-		busy *= (double)counts->ena / counts->run;
-
-	/* The event of a task or cgroup is not even enabled while that sleeps. */
-	span = counts->ena;
-	if (evsel->cgrp || perf_cpu_map__has_any_cpu(evsel->core.cpus))
-		span = max(span, avg_stats(config->walltime_nsecs_stats));
 
 	/* Counter and times come from two clocks, read one after the other. */
-	return min(100.0 * busy / span, 100.0);
+	busy = 100 * lines[aggr_idx].busy / lines[aggr_idx].elapsed;
+	return isfinite(busy) ? min(busy, 100.0) : -1;
 }
 
 /* Returns the number of metrics printed. */
@@ -54,7 +243,7 @@ int perf_stat__print_ref_time(struct perf_stat_config *config, struct evsel *evs
 	if (!evsel__is_ref_time(evsel))
 		return 0;
 
-	busy = busy_percent(config, evsel, aggr_idx);
+	busy = busy_percent(evsel, aggr_idx);
 	if (busy < 0) {
 		/* With --metric-only, the columns have to stay. */
 		if (!config->metric_only)

@@ -11,15 +11,80 @@
 #include <time.h>
 #include <linux/ctype.h>
 #include <linux/kernel.h>
+#include <linux/string.h>
 #include <linux/time64.h>
+#include <subcmd/parse-options.h>
 
+#include "config.h"
+#include "debug.h"
+#include "evlist.h"
 #include "evsel.h"
 
 #define DATE_FORMAT	"%Y-%m-%dT%H:%M:%S"
 
+static enum { BY_FILE, DATES, SECONDS } style;
+/* By the option. perfconfig is for all files, also those that can have no dates. */
+static bool dates_asked;
+
+static void set_style(const char *name, bool on)
+{
+	if (!strcmp(name, "dates"))
+		style = on ? DATES : SECONDS;
+	else if (!strcmp(name, "raw-time"))
+		style = on ? SECONDS : BY_FILE;
+}
+
+int wall_clock__parse_option(const struct option *opt, const char *arg __maybe_unused, int unset)
+{
+	set_style(opt->long_name, !unset);
+	dates_asked = style == DATES;
+	return 0;
+}
+
+/* For perf_config(): the options' namesakes in the section of @command. */
+int wall_clock__config(const char *var, const char *value, void *command)
+{
+	const char *name = strchr(var, '.');
+
+	if (strstarts(var, command) && name == var + strlen(command) &&
+	    (!strcmp(name, ".dates") || !strcmp(name, ".raw-time")))
+		set_style(name + 1, perf_config_bool(var, value));
+	return 0;
+}
+
 bool evsel__has_wall_clock(const struct evsel *evsel)
 {
 	return evsel->core.attr.use_clockid && evsel->core.attr.clockid == CLOCK_REALTIME;
+}
+
+/* Software events have long had this clock, and programs read their times as seconds. */
+static bool predates_dates(const struct evsel *evsel)
+{
+	const struct perf_event_attr *attr = &evsel->core.attr;
+
+	return (attr->type == PERF_TYPE_SOFTWARE || !evsel__has_wall_clock(evsel)) &&
+	       !(attr->sample_type & (PERF_SAMPLE_TGID | PERF_SAMPLE_SIMD_FLAGS));
+}
+
+bool evsel__shows_dates(const struct evsel *evsel)
+{
+	struct evsel *pos;
+
+	if (!evsel__has_wall_clock(evsel)) {
+		if (dates_asked)
+			pr_warning("--dates needs '-k realtime' in perf record. For other clocks, see 'perf script -F +tod'.\n");
+		dates_asked = false;
+		return false;
+	}
+
+	if (style != BY_FILE || !evsel->evlist)
+		return style == DATES;
+
+	evlist__for_each_entry(evsel->evlist, pos) {
+		if (!predates_dates(pos))
+			return true;
+	}
+	return false;
 }
 
 int wall_clock__scnprintf(u64 time, bool nsecs, char *buf, size_t size)

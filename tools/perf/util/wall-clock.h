@@ -7,11 +7,22 @@
 #include <linux/types.h>
 
 struct evsel;
+struct option;
 
 /* Holds any date, with nanoseconds. */
 #define WALL_CLOCK_LEN	32
 
+#define OPTS_WALL_CLOCK									\
+	OPT_CALLBACK_NOOPT(0, "dates", NULL, NULL, "Show wall-clock time stamps as dates",	\
+			   wall_clock__parse_option),					\
+	OPT_CALLBACK_NOOPT(0, "raw-time", NULL, NULL, "Show wall-clock time stamps as seconds",	\
+			   wall_clock__parse_option)
+
+int wall_clock__parse_option(const struct option *opt, const char *arg, int unset);
+int wall_clock__config(const char *var, const char *value, void *command);
+
 bool evsel__has_wall_clock(const struct evsel *evsel);
+bool evsel__shows_dates(const struct evsel *evsel);
 int wall_clock__scnprintf(u64 time, bool nsecs, char *buf, size_t size);
 int wall_clock__parse(const char *str, u64 *time);
 

@@ -43,7 +43,8 @@ static bool event_wants_mperf(struct perf_event *event)
 	return attr->type == PERF_TYPE_HARDWARE &&
 	       attr->config == PERF_COUNT_HW_REF_CPU_CYCLES &&
 	       !is_sampling_event(event) && !attr->precise_ip &&
-	       !has_branch_stack(event) && !event_has_any_exclude_flag(event);
+	       !has_branch_stack(event) && !attr->exclude_user &&
+	       !attr->exclude_kernel && !attr->exclude_idle && !attr->exclude_host;
 }
 
 /**
@@ -57,6 +58,14 @@ bool amd_forward_event_to_mperf(struct perf_event *event)
 {
 	if (!event_wants_mperf(event) || !amd_ref_cycles_use_mperf())
 		return false;
+
+	/*
+	 * Libraries and tools set these unasked, and the msr PMU would refuse
+	 * them. exclude_hv means nothing on x86. MPERF does run on in a guest,
+	 * whose time thus counts as that of its vCPU thread.
+	 */
+	event->attr.exclude_hv = 0;
+	event->attr.exclude_guest = 0;
 
 	msr_pmu_select_mperf(&event->attr);
 

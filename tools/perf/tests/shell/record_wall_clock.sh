@@ -21,3 +21,12 @@ check() {
 check realtime time
 check boottime tod
 check tai tod
+
+# A software event has had this clock for long, and keeps its seconds.
+before=$(date +%s)
+record -k realtime -e cpu-clock:u -F 500 -- perf test -w requests 1 20
+after=$(($(date +%s) + 1))
+script -F time
+awk -v before="$before" -v after="$after" '
+	$1 + 0 < before || $1 + 0 > after { wrong++ }
+	END { exit !NR || wrong }' "$out" || fail "not seconds from $before to $after"

@@ -157,6 +157,7 @@ TEST_F(ref, groups_with_cycles)
 	for (int leads = 0; leads < 2; leads++) {
 		int leader = event_open(leads ? &self->attr : &cycles, 0, -1, -1);
 		int member = event_open(leads ? &cycles : &self->attr, 0, -1, leader);
+		double ratio;
 
 		ASSERT_LE(0, leader);
 		ASSERT_LE(0, member);
@@ -164,7 +165,10 @@ TEST_F(ref, groups_with_cycles)
 		ASSERT_EQ(0, event_disable(leader));
 		ASSERT_EQ(0, event_enable(leader));
 		expect_rate(_metadata, leads ? leader : member, self->hz);
-		EXPECT_LT(0, event_count(leads ? member : leader));
+		/* No core runs at a tenth of its reference rate while it is busy, or at ten times. */
+		ratio = (double)event_count(leader) / event_count(member);
+		EXPECT_TRUE(ratio > 0.1 && ratio < 10)
+			TH_LOG("the leader counted %f times as much", ratio);
 		close(member);
 		close(leader);
 	}
@@ -172,6 +176,8 @@ TEST_F(ref, groups_with_cycles)
 
 TEST_F(ref, children_inherit_it)
 {
+	__u64 start = clock_ns(CLOCK_MONOTONIC);
+	double counted;
 	pid_t pid;
 	int fd;
 
@@ -185,21 +191,38 @@ TEST_F(ref, children_inherit_it)
 		_exit(0);
 	}
 	ASSERT_EQ(0, wait_exit(pid));
-	EXPECT_LE((1 - TOLERANCE) * 4 * BUSY_NS, (double)event_count(fd) / self->hz * NS_PER_S);
+	counted = (double)event_count(fd) / self->hz * NS_PER_S;
+	EXPECT_LE((1 - TOLERANCE) * 4 * BUSY_NS, counted);
+	/* The parent has waited nearly all the time. */
+	EXPECT_GE(1.25 * (clock_ns(CLOCK_MONOTONIC) - start), counted);
+}
+
+TEST_F(ref, takes_the_bits_that_clients_set_unasked)
+{
+	struct perf_event_attr attrs[2] = { self->attr };
+
+	ASSERT_TRUE(core_pmu_named_event(&self->pmu, "ref-time", &attrs[1]));
+	for (size_t i = 0; i < ARRAY_SIZE(attrs); i++) {
+		int fd;
+
+		attrs[i].exclude_guest = 1;
+		attrs[i].exclude_hv = 1;
+		fd = event_open(&attrs[i], 0, -1, -1);
+		expect_rate(_metadata, fd, self->hz);
+		close(fd);
+	}
 }
 
 static void check_mperf_refusals(struct __test_metadata *_metadata,
 				 const struct perf_event_attr *plain, int error)
 {
-	struct perf_event_attr attrs[] = { [0 ... 6] = *plain };
+	struct perf_event_attr attrs[] = { [0 ... 4] = *plain };
 
 	attrs[0].sample_period = 1000003;
 	attrs[1].exclude_user = 1;
 	attrs[2].exclude_kernel = 1;
-	attrs[3].exclude_hv = 1;
-	attrs[4].exclude_idle = 1;
-	attrs[5].exclude_host = 1;
-	attrs[6].exclude_guest = 1;
+	attrs[3].exclude_idle = 1;
+	attrs[4].exclude_host = 1;
 	for (size_t i = 0; i < ARRAY_SIZE(attrs); i++) {
 		EXPECT_EQ(error, event_errno(&attrs[i]))
 			TH_LOG("attribute %zu", i);
@@ -212,6 +235,7 @@ TEST_F(ref, samples_and_filters_unless_mperf)
 	static struct ring ring;
 	struct sample sample;
 	int fd, samples = 0;
+	__u64 periods;
 
 	if (self->counter == REF_MPERF) {
 		check_mperf_refusals(_metadata, &attr, ENOENT);
@@ -233,7 +257,10 @@ TEST_F(ref, samples_and_filters_unless_mperf)
 			samples++;
 	}
 	EXPECT_LE(10, samples);
-	EXPECT_LE(samples, event_count(fd) / attr.sample_period);
+	periods = event_count(fd) / attr.sample_period;
+	EXPECT_LE(samples, periods);
+	/* An interrupt that is late by more than a period stands for several. */
+	EXPECT_LE(periods / 4, samples);
 }
 
 TEST_F(ref, keeps_its_rate_when_the_core_does_not)
@@ -242,6 +269,8 @@ TEST_F(ref, keeps_its_rate_when_the_core_does_not)
 	int ref = event_open(&self->attr, 0, -1, -1), cycles = event_open(&attr, 0, -1, -1);
 	const __u64 step = 100000000;
 
+	if (!destructive_allowed())
+		SKIP(return, NEEDS_DESTRUCTIVE);
 	if (!getenv("PERF_TEST_SET_FREQ"))
 		SKIP(return, "PERF_TEST_SET_FREQ names no program that sets the core frequency");
 	ASSERT_LE(0, cycles);

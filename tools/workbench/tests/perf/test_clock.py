@@ -1,24 +1,94 @@
 # SPDX-License-Identifier: GPL-2.0
 """Recordings on the wall clock: dates, and steps back in mid-run."""
 
+import random
+import subprocess
+
 from . import data
-from .data import SECOND
+from .data import PID, SECOND
 from .harness import PerfTest, rows
 
 # 2001-09-09T01:46:40Z
 START = 10**9 * SECOND
+MILLISECOND = SECOND // 1000
+SOFTWARE, BREAKPOINT = 1, 5
+SEEDS = 100
 
 
-def _begin(time: int) -> data.Recording:
-    made = data.Recording(start=START)
+class Recording(data.Recording):
+    def fork(self, pid: int, parent: int, time: int, cpu: int) -> None:
+        body = self._pack("IIIIQ", pid, parent, pid, parent, time)
+        self._side_band(7, body, parent, time, cpu)
+
+
+def _begin(time: int) -> Recording:
+    made = Recording(start=START)
     made.index_ids()
     made.comm("app", time=time)
     return made
 
 
+class History:
+    """Tasks that fork, take a name and move between two CPUs, while the clock is set back.
+
+    It knows each sample's CPU and name. `plain` has the same records on a clock that perf
+    only sorts by.
+    """
+
+    def __init__(self, seed: int, steps: int):
+        self.random = random.Random(seed)
+        self.made, self.plain = _begin(START + 1), Recording()
+        self.plain.comm("app", time=START + 1)
+        self.unread = [[], []]
+        self.truth = {}
+        self.names = {PID: "app"}
+        self.cpus = {PID: 0}
+        self.time = START + 2
+        pace = self.random.choice([MILLISECOND // 100, MILLISECOND, SECOND // 10])
+        reads = self.random.choice([0, 0.02, 0.2])
+        step_at = self.random.sample(range(300), steps)
+        for now in range(300):
+            self.time += self.random.randrange(1, 2 * pace)
+            if now in step_at:
+                self.time -= int(pace * self.random.choice([3, 20, 100, 10**6])
+                                 * self.random.uniform(0.5, 1))
+            self._act(now + 1)
+            if self.random.random() < reads:
+                self._read()
+        self._read()
+        self._read()
+
+    def _act(self, number):
+        pid = self.random.choice(list(self.names)[-2:])
+        cpu, chance = self.cpus[pid], self.random.random()
+        if chance < 0.04:
+            self.unread[cpu].append(("fork", PID + number, pid, self.time))
+            self.time += 1
+            self.unread[cpu].append(("comm", f"task{number}", PID + number, self.time))
+            self.names[PID + number], self.cpus[PID + number] = f"task{number}", cpu
+        elif chance < 0.08:
+            self.cpus[pid] = 1 - cpu
+        else:
+            self.unread[cpu].append(("sample", number, pid, self.time))
+            self.truth[number] = cpu, self.names[pid]
+
+    def _read(self):
+        """A round of perf record."""
+        for cpu, unread in enumerate(self.unread):
+            for made in self.made, self.plain:
+                for kind, what, pid, time in unread:
+                    if kind == "sample":
+                        made.sample(what, time, pid=pid, cpu=cpu)
+                    else:
+                        getattr(made, kind)(what, pid, time, cpu)
+            unread.clear()
+        for made in self.made, self.plain:
+            made.end_round()
+
+
 class ClockTest(PerfTest):
-    def _three_samples(self):
-        made = data.Recording(start=START)
+    def _three_samples(self, **settings):
+        made = data.Recording(start=START, **settings)
         for seconds in range(3):
             made.sample(time=START + seconds * SECOND + 123456789)
         self.perf.load(made)
@@ -39,6 +109,46 @@ class ClockTest(PerfTest):
         self._three_samples()
         self.assertEqual(rows(self.perf("report --stdio --sort time --time-quantum 1s")),
                          [f"33.33% 2001-09-09T01:46:4{second}.000000" for second in range(3)])
+
+    def test_stock_kernels_files_print_seconds(self):
+        made = self._three_samples(pmu=SOFTWARE)
+        self.assertEqual(rows(self.perf("script -F time"))[0], "1000000000.123456:")
+        self.assertEqual(rows(self.perf("script -F time -i -", made.as_pipe()))[0],
+                         "1000000000.123456:")
+        self.assertNotIn("2001-", self.perf("report --stdio --sort time"))
+
+    def test_what_only_the_series_records_prints_dates(self):
+        for settings in ({"pmu": BREAKPOINT},
+                         {"pmu": SOFTWARE, "sample_type": data.BASIC | data.TGID},
+                         {"pmu": SOFTWARE, "sample_type": data.BASIC | data.SIMD_FLAGS}):
+            self._three_samples(**settings)
+            self.assertIn("2001-09-09T", self.perf("script -F time"))
+
+    def test_options_and_config_choose(self):
+        config = self.perf.work / "config"
+        for pmu, setting, other, shown in ((SOFTWARE, "dates", "raw-time", True),
+                                           (0, "raw-time", "dates", False)):
+            self._three_samples(pmu=pmu)
+            for tool, command in ("script", "script -F time"), ("report", "report --sort time"):
+                config.write_text(f"[{tool}]\n{setting} = true\n")
+                self.assertEqual("2001-" in self.perf(f"{command} --{setting}"), shown)
+                self.assertEqual("2001-" in self._configured(config, command), shown)
+                self.assertEqual("2001-" in self._configured(config, f"{command} --{other}"),
+                                 not shown)
+
+    def _configured(self, config, command):
+        return subprocess.run([self.perf.program, *command.split()], cwd=self.perf.work,
+                              env={"PATH": "/usr/bin:/bin", "PERF_CONFIG": str(config)},
+                              stdin=subprocess.DEVNULL, capture_output=True, text=True,
+                              check=True).stdout
+
+    def test_dates_need_the_wall_clock(self):
+        made = data.Recording()
+        made.sample()
+        self.perf.load(made)
+        _, out, errors = self.perf.attempt("script -F time --dates")
+        self.assertEqual(rows(out.decode()), ["1.000000:"])
+        self.assertIn("-k realtime", errors)
 
     def test_dates_select_samples(self):
         self._three_samples()
@@ -110,3 +220,54 @@ class ClockTest(PerfTest):
             for ip in ips:
                 made.sample(ip, START + ip * SECOND, cpu=cpu)
         self._expect_in_order(made, 6)
+
+    def test_quiet_cpu_in_the_same_round(self):
+        """A task starts after the step, and moves before or after the clock has caught up."""
+        for busy in 0, 1:
+            for moved_at in 7, 12:
+                made = _begin(START + 1)
+                for cpu in 0, 1:
+                    if cpu == busy:
+                        made.sample(1, START + 9 * SECOND, cpu=cpu)
+                        made.fork(PID + 1, PID, START + 5 * SECOND, cpu)
+                    else:
+                        made.sample(2, START + moved_at * SECOND, pid=PID + 1, cpu=cpu)
+                self._expect_in_order(made, 2)
+
+    def test_quiet_cpu_keeps_the_name_from_before_the_step(self):
+        made = _begin(START + 1)
+        made.comm("later", time=START + 9 * SECOND)
+        made.comm("other", pid=PID + 1, time=START + 5 * SECOND)
+        made.sample(1, START + 7 * SECOND, cpu=1)
+        self._expect_in_order(made, 1)
+
+    def test_step_of_a_microsecond(self):
+        made = _begin(START + SECOND)
+        for ip, nanoseconds in enumerate((-1000, 3000, 2000), 1):
+            made.sample(ip, START + SECOND + nanoseconds)
+        self._expect_in_order(made, 3)
+
+    def test_stock_record_that_a_sample_interrupted(self):
+        made = Recording(start=START)
+        made.index_ids()
+        made.sample(1, START + SECOND)
+        made.comm("app", time=START + SECOND - 5000)
+        self._expect_in_order(made, 1)
+
+    def _names(self, made):
+        lines = rows(self.perf("script -F comm,ip -i -", made.as_pipe()))
+        return [(int(ip, 16), name) for name, ip in map(str.split, lines)]
+
+    def test_random_histories(self):
+        """Each buffer keeps its order, and no sample loses a name that plain sorting finds."""
+        for seed in range(SEEDS):
+            history = History(seed, steps=seed % 4)
+            ours, plain = self._names(history.made), self._names(history.plain)
+            with self.subTest(seed=seed):
+                for cpu in 0, 1:
+                    self.assertEqual([ip for ip, _ in ours if history.truth[ip][0] == cpu],
+                                     [ip for ip, (on, _) in history.truth.items() if on == cpu])
+                right = {(ip, name) for ip, (_, name) in history.truth.items()}
+                self.assertEqual(right & set(plain) - set(ours), set())
+                if not seed % 4:
+                    self.assertEqual(ours, plain)
