@@ -48,7 +48,7 @@ class FieldsTest(PerfTest):
         self.assertIn("--sample-simd", self.perf.refusal("script -F +simd"))
         _, report, errors = self.perf.attempt("report --stdio --sort simd,ns_tgid")
         self.assertIn("--sample-simd", errors)
-        self.assertEqual(rows(report.decode()), ["100.00% unknown N/A"])
+        self.assertEqual(rows(report.decode()), ["100.00% N/A"])
 
     def test_evlist_names_the_bits(self):
         self.perf.load(data.Recording(ALL | data.BRANCH_STACK,

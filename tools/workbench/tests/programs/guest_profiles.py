@@ -74,8 +74,9 @@ def compressor() -> None:
     for s in ours:
         line, isa = code[offset(s)].partition("<")[0], s["simd_flags"] & 0xFF
         vector = re.search(r"%[xy]?mm\d|\b[vq]\d+\b", line)
-        # On arm64, d0 and s0 are scalar or not by the instruction.
-        if bool(isa) != bool(vector) and not re.search(r"[\t ][bhsd]\d+,", line):
+        # Those that may work on one value of a vector register.
+        scalar = re.search(r"^v?(mov[dq]|cvt\w+|\w+s[sd]) |[\t ][bhsd]\d+,", line)
+        if bool(isa) != bool(vector) and not scalar:
             check(False, f"{line.strip()} has simd_flags {s['simd_flags']:#x}")
 
 
