@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The LBR call stack of tasks that inherit an event and take turns on a CPU. */
+#define _GNU_SOURCE
+
+#include "../kselftest_harness.h"
+#include "perf_test_pmu.h"
+
+#define DEPTH	10
+#define TURNS	20
+
+static __attribute__((__noinline__)) void descend(int depth)
+{
+	if (depth) {
+		descend(depth - 1);
+		/* No tail call. */
+		asm volatile("");
+		return;
+	}
+	for (int turn = 0; turn < TURNS; turn++) {
+		spin_ns(2000000);
+		usleep(100);
+	}
+}
+
+TEST(survives_switches_between_relatives)
+{
+	int samples = 0, whole = 0, fd;
+	struct perf_event_attr attr;
+	static struct ring ring;
+	struct core_pmu pmu;
+	struct sample s;
+	pid_t child;
+
+	if (!pin_to_core_pmu(&pmu))
+		SKIP(return, "no core PMU");
+	attr = core_pmu_event(&pmu, PERF_COUNT_HW_CPU_CYCLES);
+	attr.sample_period = 500009;
+	attr.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_BRANCH_STACK;
+	attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_CALL_STACK;
+	attr.exclude_kernel = 1;
+	attr.inherit = 1;
+	fd = event_open(&attr, 0, pmu.cpu, -1);
+	if (fd < 0)
+		SKIP(return, "no LBR call stack");
+	ASSERT_EQ(0, ring_map(&ring, fd, 128));
+
+	/* The parent goes to sleep, and the child takes over its context. */
+	child = fork();
+	if (!child) {
+		descend(DEPTH);
+		_exit(0);
+	}
+	ASSERT_EQ(0, wait_exit(child));
+
+	while (ring_next_sample(&ring, &attr, &s)) {
+		if (s.pid != child)
+			continue;
+		samples++;
+		whole += s.nr_branches > DEPTH;
+	}
+	ASSERT_GE(samples, TURNS);
+	EXPECT_GE(whole, samples * 9 / 10);
+}
+
+TEST_HARNESS_MAIN
