@@ -319,6 +319,10 @@ static bool is_moot(const struct probe *probe, const struct setting *setting,
 {
 	const struct perf_event_attr *mask = &setting->mask;
 
+	/* A call graph that has been refused may have brought these along. */
+	if (mask->sample_type & (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER))
+		return probe->attr->sample_type & ~good->sample_type & PERF_SAMPLE_CALLCHAIN;
+
 	/* perf has tried with and without those that it chose itself. */
 	return (mask->precise_ip && probe->evsel->precise_max) ||
 	       (mask->exclude_guest && !probe->evsel->exclude_GH) ||

@@ -36,4 +36,5 @@ done
 perf record -o "$data" -e spe_sample//u -F 100 true >"$out" 2>&1
 grep -q "needs a fixed period" "$out" || fail "no word about the frequency"
 perf record -o "$data" -e spe_sample//u -g true >"$out" 2>&1
-grep -q "no call graph" "$out" || fail "no word about the call graph"
+grep -q "support call graphs" "$out" || fail "no word about the call graph"
+! grep -q "registers" "$out" || fail "the registers were not asked for"

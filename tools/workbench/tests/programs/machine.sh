@@ -55,7 +55,7 @@ stock_c2c() {
 
 stock_vendor_events() {
 	[ "$(uname -m)" = x86_64 ] && prefix='' || prefix='env PERF_CPUID=0x00000000410fd0c0'
-	$prefix perf list --raw-dump metric metricgroup | grep -qw 'TopdownL1\|Topdown_L1'
+	$prefix perf list --raw-dump metric metricgroup | grep -qw 'TopdownL1\|Cycle_Accounting'
 	$prefix perf list --no-desc | grep -q 'cpu_clk_unhalted.thread\|cpu_cycles'
 }
 
