@@ -59,17 +59,25 @@ ARCHES = {
     ),
 }
 
+# Protection keys are what makes text execute-only.
+_SKYLAKE = "Skylake-Client,pmu=on,pku=on,check=off"
+_SAPPHIRE_RAPIDS = "SapphireRapids,pmu=on,la57=off,check=off"
+# TCG's MWAIT does not halt a guest with several CPUs, so an idle one would look busy.
+_ZEN = "pmu=on,monitor=off,check=off"
 # The core, the system counter and nanoseconds all differ, so that a mix-up shows.
 _ARM_MAX = "max,pauth-impdef=on,spe=on,cntfrq=100000000,core-frequency=1500000000"
 
 # An architecture's first machine is its default.
 _MACHINES = [
     # x86-64
-    # Protection keys are what makes text execute-only.
-    Machine("skylake", "x86_64", "Skylake-Client,pmu=on,pku=on,check=off"),
-    # TCG's MWAIT does not halt a guest with several CPUs, so an idle one would look busy.
-    Machine("rome", "x86_64", "EPYC-Rome,pmu=on,monitor=off,check=off"),
-    Machine("genoa", "x86_64", "EPYC-Genoa,pmu=on,monitor=off,check=off"),
+    Machine("skylake", "x86_64", _SKYLAKE),
+    Machine("rome", "x86_64", f"EPYC-Rome,{_ZEN}"),
+    Machine("genoa", "x86_64", f"EPYC-Genoa,{_ZEN}"),
+    Machine("skylake-pebs", "x86_64", f"{_SKYLAKE},ds=on,dtes64=on,lbr-repeat=on"),
+    Machine("sapphire-rapids", "x86_64", _SAPPHIRE_RAPIDS),
+    # QEMU has no Alder Lake. Every second vCPU is an Atom.
+    Machine("alder-lake", "x86_64", f"{_SAPPHIRE_RAPIDS},model=0x97,atom-cpus=0xaa"),
+    Machine("zen4", "x86_64", f"EPYC-Genoa,{_ZEN},perfmon-v2=on,ibs=on,extapic=on"),
 
     # arm64
     Machine("max", "arm64", _ARM_MAX),

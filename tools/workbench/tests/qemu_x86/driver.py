@@ -16,6 +16,11 @@ LOGGED = {
     "skylake": ("Skylake events", "32-deep LBR", "full-width counters", "Intel PMU driver"),
     "rome": ("Fam17h+ core perfctr", "AMD PMU driver"),
     "genoa": ("Fam17h+ core perfctr", "AMD PMU driver"),
+    "skylake-pebs": ("PEBS fmt3+", "Skylake events", "32-deep LBR"),
+    "sapphire-rapids": ("PEBS fmt4+-baseline", "Sapphire Rapids events", "AnyThread deprecated",
+                        "Architectural LBR", "32-deep LBR"),
+    "alder-lake": ("Alderlake Hybrid events", "cpu_core PMU driver", "cpu_atom PMU driver"),
+    "zen4": ("Fam17h+ 16-deep LBR, core perfctr", "AMD IBS detected"),
 }
 WATCHDOG = ("NMI watchdog: Enabled", "Watchdog detected hard LOCKUP", "lockup_init")
 # Not from boot on: one slow NMI there lowers the sampling limit until it throttles the watchdog.

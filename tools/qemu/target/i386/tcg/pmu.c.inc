@@ -12,16 +12,27 @@
  *
  * With HF_PMU_BRANCH_MASK, each near branch also calls a helper.  Far
  * branches always do if the CPU has a PMU, for they may change the CPL.
+ *
+ * With HF_PMU_MEMORY_MASK, so does each load and store, and each line of code.
+ * A load or store then ends the TB, as a branch does, so that the check of the
+ * next one sees the registers as a sampled instruction left them.
  */
+
+#include "accel/tcg/cache-model.h"
+#include "accel/tcg/watch-accesses.h"
 
 #ifdef CONFIG_USER_ONLY
 #define PMU(S)          false
 #define PMU_INSN(S)     false
 #define PMU_BRANCH(S)   false
+#define PMU_MEMORY(S)   false
+STUB_HELPER(pmu_access, TCGv_env env, TCGv ip, TCGv_i64 addr, TCGv_i32 oi,
+            TCGv_i32 type)
 STUB_HELPER(pmu_call, TCGv_env env, TCGv from, TCGv to, TCGv next)
 STUB_HELPER(pmu_call_ind, TCGv_env env, TCGv from, TCGv to, TCGv next)
 STUB_HELPER(pmu_check, TCGv_env env, TCGv_i32 insns, TCGv_i32 cflags)
 STUB_HELPER(pmu_far, TCGv_env env, TCGv from)
+STUB_HELPER(pmu_fetch, TCGv_env env, TCGv ip, TCGv_i32 length)
 STUB_HELPER(pmu_jcc, TCGv_env env, TCGv from, TCGv to)
 STUB_HELPER(pmu_jmp, TCGv_env env, TCGv from, TCGv to)
 STUB_HELPER(pmu_jmp_ind, TCGv_env env, TCGv from, TCGv to)
@@ -31,6 +42,7 @@ STUB_HELPER(pmu_ret, TCGv_env env, TCGv from, TCGv to)
 #define PMU(S)          ((S)->pmu)
 #define PMU_INSN(S)     (((S)->flags & HF_PMU_INSN_MASK) != 0)
 #define PMU_BRANCH(S)   (((S)->flags & HF_PMU_BRANCH_MASK) != 0)
+#define PMU_MEMORY(S)   (((S)->flags & HF_PMU_MEMORY_MASK) != 0)
 #endif
 
 static TCGv_i64 cpu_pmu_ticks;
@@ -73,6 +85,33 @@ static void gen_pmu_insn_start(DisasContext *s)
         s->pmu_tb_ticks = tcg_temp_new_i64();
         tcg_gen_mov_i64(s->pmu_tb_ticks, cpu_pmu_ticks);
     }
+    if (PMU_MEMORY(s)) {
+        s->pmu_ip = eip_cur_tl(s);
+        s->pmu_before_insn = tcg_last_op();
+    }
+}
+
+static void gen_pmu_access(void *opaque, TCGv_i64 addr, MemOpIdx oi, bool store)
+{
+    DisasContext *s = opaque;
+    MMUAccessType type = store ? MMU_DATA_STORE : MMU_DATA_LOAD;
+
+    gen_helper_pmu_access(tcg_env, s->pmu_ip, addr, tcg_constant_i32(oi),
+                          tcg_constant_i32(type));
+}
+
+/* Call when the instruction has been translated, and before it is counted. */
+static void gen_pmu_memory(DisasContext *s)
+{
+    if (s->base.num_insns == 1 ||
+        ((s->base.pc_next - 1) ^ (s->pc - 1)) >> CACHE_LINE_BITS) {
+        tcg_ctx->emit_before_op = QTAILQ_NEXT(s->pmu_before_insn, link);
+        gen_helper_pmu_fetch(tcg_env, s->pmu_ip, cur_insn_len_i32(s));
+        tcg_ctx->emit_before_op = NULL;
+    }
+    if (gen_watch_accesses(s->pmu_before_insn, gen_pmu_access, s)) {
+        s->base.max_insns = s->base.num_insns;
+    }
 }
 
 static void gen_pmu_tb_stop(DisasContext *s)
@@ -98,6 +137,11 @@ static void gen_pmu_retire(DisasContext *s)
  */
 static void gen_pmu_insn_end(DisasContext *s)
 {
+    /* VMRUN comes here twice. */
+    if (PMU_MEMORY(s) && s->pmu_before_insn) {
+        gen_pmu_memory(s);
+        s->pmu_before_insn = NULL;
+    }
     if (s->base.is_jmp != DISAS_NORETURN) {
         gen_pmu_retire(s);
         if (PMU(s) && s->pmu_far_from) {

@@ -36,13 +36,15 @@ void x86_pmu_unrealize(CPUX86State *env);
 void x86_pmu_reset(CPUX86State *env);
 /* Takes effect before it returns.  Call with the BQL held. */
 void x86_pmu_set_core_freq(CPUX86State *env, uint64_t hz);
-void x86_pmu_cpuid(CPUX86State *env, uint32_t leaf, uint32_t *eax,
-                   uint32_t *ebx, uint32_t *ecx, uint32_t *edx);
+void x86_pmu_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf,
+                   uint32_t *eax, uint32_t *ebx, uint32_t *ecx, uint32_t *edx);
 
 void x86_pmu_exec_enter(CPUX86State *env);
 void x86_pmu_exec_exit(CPUX86State *env);
 /* The CPU has entered SMM or left an SVM guest. */
 void x86_pmu_mode_changed(CPUX86State *env);
+/* An interrupt or exception is about to be delivered. */
+void x86_pmu_before_interrupt(CPUX86State *env);
 /* An interrupt or exception that came at @from has been delivered. */
 void x86_pmu_interrupt(CPUX86State *env, target_ulong from, int intno,
                        bool is_int, bool is_hw);

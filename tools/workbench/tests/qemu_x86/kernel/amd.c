@@ -58,11 +58,23 @@ static void host_and_guest_only(void)
 	wrmsr(EFER, 0);
 }
 
+static void read_only_clocks(void)
+{
+	EXPECT(cpuid(0x80000007).edx & BIT(10));
+	for (u32 msr = MPERF; msr <= APERF; msr++) {
+		u64 before = rdmsr(msr), twin = rdmsr(0xc0000000 + msr);
+
+		EXPECT_IN(twin, before + 1, rdmsr(msr));
+		EXPECT(write_faults(0xc0000000 + msr, 0));
+	}
+}
+
 const struct test amd_tests[] = {
 	{ "enumeration", enumeration },
 	{ "legacy_aliases", legacy_aliases },
 	{ "reserved_bits_are_dropped", reserved_bits_are_dropped },
 	{ "p0_cycles_from_zen4", p0_cycles_from_zen4, .retry = true },
+	{ "read_only_clocks", read_only_clocks, .retry = true },
 	{ "branch_events", branch_events },
 	{ "host_and_guest_only", host_and_guest_only },
 	{}

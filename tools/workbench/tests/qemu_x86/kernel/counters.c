@@ -83,7 +83,7 @@ static void counter_mask(void)
 
 static void unknown_event_counts_nothing(void)
 {
-	EXPECT_EQ(count(0x412e, work_loop, 100), 0);
+	EXPECT_EQ(count(0x00fe, work_loop, 100), 0);
 	EXPECT_EQ(count(INSNS, work_loop, 100), 1001);
 }
 

@@ -14,10 +14,7 @@
 #define FAR		BIT(8)
 #define CALL_STACK	0x3c4
 
-/* The taken branches of work_kinds, whose order is that of their bits in LBR_SELECT. */
-static const struct {
-	const char *from, *to;
-} kinds[] = {
+const struct branch kinds[] = {
 	{ from_jcc, to_jcc },
 	{ from_call, to_call },
 	{ from_call_ind, to_call_ind },

@@ -33,10 +33,22 @@ typedef unsigned int u32;
 #define STATUS_RESET	0x390
 #define STATUS_SET	0x391
 #define INUSE		0x392
+#define PEBS_ENABLE	0x3f1
 #define FULL_PMC0	0x4c1
 #define LBR_FROM	0x680
 #define LBR_TO		0x6c0
 #define LBR_INFO	0xdc0
+#define ARCH_LBR_CTL	0x14ce
+#define ARCH_LBR_DEPTH	0x14cf
+#define ARCH_LBR_FROM	0x1500
+#define ARCH_LBR_TO	0x1600
+#define ARCH_LBR_INFO	0x1200
+#define AMD_LBR_CFG	0xc000010f
+#define AMD_STATUS	0xc0000300
+#define AMD_GLOBAL_CTL	0xc0000301
+#define AMD_STATUS_CLR	0xc0000302
+#define IBS_FETCH_CTL	0xc0011030
+#define IBS_OP_CTL	0xc0011033
 #define K7_EVTSEL0	0xc0010000
 #define K7_PERFCTR0	0xc0010004
 #define ZEN_EVTSEL0	0xc0010200
@@ -53,6 +65,7 @@ typedef unsigned int u32;
 #define ALL_COUNTERS	(BITS(3, 0) | BITS(34, 32))
 
 #define APIC_LVTPC	0x340
+#define APIC_EILVT0	0x500
 #define APIC_NMI	0x400
 #define APIC_MASKED	0x10000
 
@@ -66,6 +79,8 @@ struct test {
 /* Each list ends in an empty entry. */
 extern const struct test counter_tests[], intel_tests[], lbr_tests[], amd_tests[];
 extern const struct test state_tests[], no_pmu_tests[];
+extern const struct test cache_tests[], pebs_tests[], skylake_pebs_tests[], adaptive_pebs_tests[];
+extern const struct test intel_v5_tests[], arch_lbr_tests[], amd_v2_tests[], ibs_tests[];
 
 /* What the vendors do differently. */
 struct vendor {
@@ -80,6 +95,8 @@ struct vendor {
 
 extern const struct vendor *vendor;
 extern bool intel, zen4, icount;
+/* Of the machine: PEBS, version 5 of Intel's counters, Alder Lake, its Atom, and PerfMonV2. */
+extern bool pebs, v5, hybrid, atom, amd_v2;
 
 struct traps {
 	u32 nmis;
@@ -121,6 +138,7 @@ void check_equal(const char *where, const char *what, u64 value, u64 wanted);
 /* Have the host do something; see bare_metal.py. */
 void ask_host(const char *request);
 void wait_for_host(void);
+void migrate(void);
 void start_counter(u32 n, u64 select, u64 value);
 u64 read_counter(u32 n);
 /* The ring 3 events of one run_user(). */
@@ -137,11 +155,20 @@ void run_user(const char *code, u32 ecx);
 extern u32 user_result;
 extern const char work_loop[], work_rep[], work_faults[], work_nops[], work_jumps[];
 extern const char work_rdpmc[], work_bad_returns[], work_kinds[], work_calls[];
-extern const char work_blocks[], work_until_input[];
+extern const char work_blocks[], work_until_input[], work_loads[], work_stores[], work_registers[];
+extern const char work_long_nops[], at_load[], at_store[], after_registers[];
 extern const char from_jcc[], from_call[], from_call_ind[], from_ret[], from_jmp_ind[];
 extern const char from_jmp[], from_far[], from_outer[], from_inner[];
 extern const char to_jcc[], to_call[], to_call_ind[], to_ret[], to_jmp_ind[], to_jmp[], to_far[];
 extern const char trap_entries[];
+
+/* The taken branches of work_kinds, in the order of their bits in LBR_SELECT. */
+struct branch {
+	const char *from, *to;
+};
+
+#define NR_KINDS	7
+extern const struct branch kinds[NR_KINDS];
 
 /* Called from start.S. */
 struct frame {

@@ -6,11 +6,12 @@
 /* RAM that neither the firmware nor the loader touches. */
 #define REBOOTED	(*(u32 *)0x1000000)
 
-static const struct vendor intel_vendor = { 4, EVTSEL0, FULL_PMC0, 1, 0x3c, 0xc4, 0xc5 };
+static struct vendor intel_vendor = { 4, EVTSEL0, FULL_PMC0, 1, 0x3c, 0xc4, 0xc5 };
 static const struct vendor amd_vendor = { 6, ZEN_EVTSEL0, ZEN_EVTSEL0 + 1, 2, 0x76, 0xc2, 0xc3 };
 
 const struct vendor *vendor;
 bool intel, zen4, icount;
+bool pebs, v5, hybrid, atom, amd_v2;
 
 static bool failed, quiet;
 
@@ -51,6 +52,12 @@ void wait_for_host(void)
 	EXPECT_EQ(read_char(), 'y');
 }
 
+void migrate(void)
+{
+	ask_host("migrate");
+	wait_for_host();
+}
+
 void start_counter(u32 n, u64 select, u64 value)
 {
 	wrmsr(vendor->select + n * vendor->stride, 0);
@@ -72,6 +79,18 @@ u64 count(u64 event, const char *code, u32 ecx)
 
 static void clear_pmu(void)
 {
+	if (pebs)
+		wrmsr(PEBS_ENABLE, 0);
+	if (v5)
+		wrmsr(ARCH_LBR_CTL, 0);
+	if (amd_v2) {
+		wrmsr(IBS_FETCH_CTL, 0);
+		wrmsr(IBS_OP_CTL, 0);
+		wrmsr(AMD_LBR_CFG, 0);
+		wrmsr(DEBUGCTL, 0);
+		wrmsr(AMD_GLOBAL_CTL, BITS(5, 0));
+		wrmsr(AMD_STATUS_CLR, ~0ULL);
+	}
 	for (u32 n = 0; n < vendor->counters; n++) {
 		wrmsr(vendor->select + n * vendor->stride, 0);
 		wrmsr(vendor->counter + n * vendor->stride, 0);
@@ -81,7 +100,7 @@ static void clear_pmu(void)
 		wrmsr(FIXED_CTRL, 0);
 		for (u32 n = 0; n < 3; n++)
 			wrmsr(FIXED0 + n, 0);
-		wrmsr(GLOBAL_CTRL, ALL_COUNTERS);
+		wrmsr(GLOBAL_CTRL, ALL_COUNTERS | BITS(vendor->counters - 1, 0));
 		wrmsr(STATUS_RESET, rdmsr(STATUS));
 	}
 	apic_write(APIC_LVTPC, APIC_NMI);
@@ -125,9 +144,18 @@ static void check_reset_state(const char *name)
 		EXPECT_EQ(rdpmc(n), 0);
 	}
 	if (intel) {
-		EXPECT_EQ(rdmsr(GLOBAL_CTRL), BITS(3, 0));
-		EXPECT_EQ(rdmsr(STATUS) | rdmsr(FIXED_CTRL) | rdmsr(FIXED0), 0);
-		EXPECT_EQ(rdmsr(DEBUGCTL) | rdmsr(LBR_SELECT) | rdmsr(LBR_TOS), 0);
+		EXPECT_EQ(rdmsr(GLOBAL_CTRL), BITS(vendor->counters - 1, 0));
+		EXPECT_EQ(rdmsr(STATUS) | rdmsr(FIXED_CTRL) | rdmsr(FIXED0) | rdmsr(DEBUGCTL), 0);
+	}
+	if (pebs)
+		EXPECT_EQ(rdmsr(PEBS_ENABLE), 0);
+	if (amd_v2)
+		EXPECT_EQ(rdmsr(IBS_OP_CTL) | rdmsr(AMD_LBR_CFG) | rdmsr(AMD_STATUS), 0);
+	if (v5) {
+		EXPECT_EQ(rdmsr(ARCH_LBR_CTL) | rdmsr(ARCH_LBR_FROM), 0);
+		EXPECT_EQ(rdmsr(ARCH_LBR_DEPTH), 32);
+	} else if (intel) {
+		EXPECT_EQ(rdmsr(LBR_SELECT) | rdmsr(LBR_TOS), 0);
 		for (u32 n = 0; n < 32; n++)
 			EXPECT_EQ(rdmsr(LBR_FROM + n) | rdmsr(LBR_TO + n) | rdmsr(LBR_INFO + n), 0);
 	}
@@ -141,6 +169,17 @@ static void reset_while_counting(void)
 	if (intel) {
 		wrmsr(FIXED_CTRL, 0x333);
 		wrmsr(STATUS_SET, 1);
+	}
+	if (pebs)
+		wrmsr(PEBS_ENABLE, 1);
+	if (amd_v2) {
+		wrmsr(IBS_OP_CTL, 0x2ffff);
+		wrmsr(AMD_LBR_CFG, BIT(6));
+	}
+	if (v5) {
+		wrmsr(ARCH_LBR_DEPTH, 8);
+		wrmsr(ARCH_LBR_CTL, 0x7f0007);
+	} else if (intel) {
 		wrmsr(LBR_SELECT, 2);
 		wrmsr(DEBUGCTL, 1);
 	}
@@ -161,13 +200,44 @@ static bool has_word(const char *text, const char *word)
 	return false;
 }
 
+static void run_model_tests(void)
+{
+	if (v5) {
+		run_tests(intel_v5_tests);
+		run_tests(arch_lbr_tests);
+		run_tests(adaptive_pebs_tests);
+	} else if (pebs) {
+		run_tests(skylake_pebs_tests);
+	} else if (intel) {
+		run_tests(intel_tests);
+		run_tests(lbr_tests);
+	} else {
+		run_tests(amd_tests);
+	}
+	if (pebs)
+		run_tests(pebs_tests);
+	if (amd_v2) {
+		run_tests(amd_v2_tests);
+		run_tests(ibs_tests);
+	}
+	if (pebs || amd_v2)
+		run_tests(cache_tests);
+}
+
 void start(const char *cmdline)
 {
 	machine_init();
-	intel = has_word(cmdline, "skylake");
-	zen4 = has_word(cmdline, "genoa");
 	icount = has_word(cmdline, "icount");
+	atom = has_word(cmdline, "atom");
+	hybrid = has_word(cmdline, "alder-lake");
+	v5 = hybrid || has_word(cmdline, "sapphire-rapids");
+	pebs = v5 || has_word(cmdline, "skylake-pebs");
+	intel = v5 || has_word(cmdline, "skylake");
+	amd_v2 = has_word(cmdline, "zen4");
+	zen4 = amd_v2 || has_word(cmdline, "genoa");
 	vendor = intel ? &intel_vendor : &amd_vendor;
+	if (v5)
+		intel_vendor.counters = atom ? 6 : 8;
 
 	if (has_word(cmdline, "no-pmu")) {
 		run_tests(no_pmu_tests);
@@ -176,9 +246,7 @@ void start(const char *cmdline)
 	} else {
 		check_reset_state("state_at_power_on");
 		run_tests(counter_tests);
-		run_tests(intel ? intel_tests : amd_tests);
-		if (intel)
-			run_tests(lbr_tests);
+		run_model_tests();
 		run_tests(state_tests);
 		reset_while_counting();
 	}

@@ -16,6 +16,9 @@
 #define VECTOR_TIMER	0x20
 /* Ends run_user(). */
 #define VECTOR_EXIT	0x21
+/* work_loads and work_stores go through it, a line at a time. */
+#define DATA		0x2000000
+
 #define VECTORS		0x22
 
 #define TRAP_ENTRY_SIZE	16

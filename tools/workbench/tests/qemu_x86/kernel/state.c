@@ -44,7 +44,7 @@ static void migration(void)
 	u32 tos = 0;
 
 	set_frequency("frequency 2000000000");
-	if (intel) {
+	if (intel && !v5) {
 		wrmsr(LBR_SELECT, BIT(0) | BIT(2) | BIT(8));
 		wrmsr(DEBUGCTL, 1);
 		run_user(work_jumps, 0);
@@ -65,7 +65,7 @@ static void migration(void)
 	EXPECT_IN(read_counter(2), 1, BIT(40));
 	if (icount)
 		EXPECT_EQ(count(vendor->cycles, work_nops, 0), 2 * 101);
-	if (intel) {
+	if (intel && !v5) {
 		EXPECT_EQ(rdmsr(STATUS), BIT(33));
 		EXPECT_EQ(rdmsr(LBR_TOS), tos);
 		EXPECT_EQ(rdmsr(LBR_TO + tos), (u32)work_jumps + 200);

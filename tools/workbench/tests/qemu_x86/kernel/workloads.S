@@ -120,6 +120,45 @@ label work_blocks
 	jmp	2f
 2:	exit
 
+/* One load from each of ECX lines, or one store. */
+label work_loads
+	mov	$DATA, %esi
+label at_load
+	mov	(%esi), %eax
+	add	$64, %esi
+	loop	at_load
+	exit
+
+label work_stores
+	mov	$DATA, %esi
+label at_store
+	mov	%eax, (%esi)
+	add	$64, %esi
+	loop	at_store
+	exit
+
+/* Nine instructions that leave each register at 100 + its encoding, and only CF set. */
+label work_registers
+	mov	$100, %eax
+	mov	$101, %ecx
+	mov	$102, %edx
+	mov	$103, %ebx
+	mov	$105, %ebp
+	mov	$106, %esi
+	mov	$107, %edi
+	test	%ebx, %ebx
+	stc
+label after_registers
+	exit
+
+/* 30 lines of code, of which most begin inside an instruction. */
+	.balign	64
+label work_long_nops
+	.rept	384
+	mov	$0, %eax
+	.endr
+	exit
+
 /* Four instructions for each increment of user_result, until the host sends a byte; five more. */
 label work_until_input
 	mov	$0x3fd, %edx

@@ -11,8 +11,15 @@
 
 /* A guest's misses are the host's too, so do not branch on @missed. */
 static inline QEMU_ALWAYS_INLINE
-void count_branch(X86PMU *pmu, X86BranchKind kind, bool missed)
+void count_branch(X86PMU *pmu, X86BranchKind kind, target_ulong from,
+                  target_ulong to, bool missed)
 {
+    if (kind != X86_BR_NOT_TAKEN) {
+        pmu->fetched = 0;
+    }
+    if (unlikely(pmu->waiting)) {
+        x86_pmu_note_branch(pmu, kind, from, to, missed);
+    }
     if (!pmu->counts_branches) {
         return;
     }
@@ -35,15 +42,15 @@ void take_branch(CPUX86State *env, X86BranchKind kind, target_ulong from,
         if (kind == X86_BR_RET && (pmu->lbr.select & LBR_SELECT_CALL_STACK)) {
             x86_lbr_pop(&pmu->lbr, env->pmu_ticks);
         } else {
-            x86_lbr_push(&pmu->lbr, from, to, missed, env->pmu_ticks);
+            x86_lbr_push(&pmu->lbr, kind, from, to, missed, env->pmu_ticks);
         }
     }
-    count_branch(pmu, kind, missed);
+    count_branch(pmu, kind, from, to, missed);
 }
 
 void helper_pmu_not_taken(CPUX86State *env, target_ulong from)
 {
-    count_branch(env->pmu, X86_BR_NOT_TAKEN,
+    count_branch(env->pmu, X86_BR_NOT_TAKEN, from, 0,
                  x86_bp_missed_direction(&env->pmu->predictor, from, false));
 }
 
@@ -73,7 +80,7 @@ void helper_pmu_call(CPUX86State *env, target_ulong from, target_ulong to,
     if (to != next) {
         x86_bp_push_return(&pmu->predictor, next);
     } else if (pmu->lbr.select & LBR_SELECT_CALL_STACK) {
-        count_branch(pmu, X86_BR_CALL, false);
+        count_branch(pmu, X86_BR_CALL, from, to, false);
         return;
     }
     take_branch(env, X86_BR_CALL, from, to, false);
@@ -102,14 +109,19 @@ static void finish_far_transfer(CPUX86State *env, target_ulong from)
     X86LBR *lbr = &env->pmu->lbr;
 
     if (x86_lbr_kinds(lbr, env->hflags & HF_CPL_MASK) & BIT(X86_BR_FAR)) {
-        x86_lbr_push(lbr, from, env->eip, false, env->pmu_ticks);
+        /* The architectural LBR hides a source whose CPL is filtered out. */
+        if (lbr->format == X86_LBR_ARCH && !lbr->capture) {
+            from = -1;
+        }
+        x86_lbr_push(lbr, X86_BR_FAR, from, env->eip, false, env->pmu_ticks);
     }
+    env->pmu->fetched = 0;
     x86_pmu_follow_mode(env->pmu);
 }
 
 void helper_pmu_far(CPUX86State *env, target_ulong from)
 {
-    count_branch(env->pmu, X86_BR_FAR, false);
+    count_branch(env->pmu, X86_BR_FAR, from, env->eip, false);
     finish_far_transfer(env, from);
 }
 
@@ -129,7 +141,7 @@ void x86_pmu_interrupt(CPUX86State *env, target_ulong from, int intno,
     /* Only a software interrupt is an instruction. */
     if (is_int) {
         env->pmu_ticks++;
-        count_branch(pmu, X86_BR_FAR, false);
+        count_branch(pmu, X86_BR_FAR, from, env->eip, false);
     }
     x86_lbr_save_exception(&pmu->lbr);
     finish_far_transfer(env, from);

@@ -51,19 +51,23 @@ uint64_t x86_pmu_features(X86CPU *cpu, FeatureWord w)
 {
     const X86PMUModel *model = pmu_find_model(cpu);
 
-    return model ? model->features[w] : 0;
+    return model ? model->features[w] | model->optional_features[w] : 0;
 }
 
 void x86_pmu_expand_features(X86CPU *cpu)
 {
+    const X86PMUModel *model = pmu_find_model(cpu);
     CPUX86State *env = &cpu->env;
 
+    if (!model) {
+        return;
+    }
     for (FeatureWord w = 0; w < FEATURE_WORDS; w++) {
-        env->features[w] |= x86_pmu_features(cpu, w) & ~env->user_features[w];
+        env->features[w] |= model->features[w] & ~env->user_features[w];
     }
 
     /* Only icount gives the TSC a rate that leaves 15H and 16H can state. */
-    if (pmu_find_model(cpu) && IS_INTEL_CPU(env) && icount_enabled()) {
+    if (IS_INTEL_CPU(env) && icount_enabled()) {
         env->cpuid_min_level = MAX(env->cpuid_min_level, 0x16);
     }
 }
@@ -81,9 +85,6 @@ bool x86_pmu_realize(X86CPU *cpu, Error **errp)
         }
         return true;
     }
-    if (model->check_features && !model->check_features(env, errp)) {
-        return false;
-    }
 
     env->pmu = g_new(X86PMU, 1);
     *env->pmu = (X86PMU) {
@@ -93,12 +94,17 @@ bool x86_pmu_realize(X86CPU *cpu, Error **errp)
         .cpu_family = cpu_family(env),
         .cpu_model = cpu_model(env),
     };
+    if (model->realize && !model->realize(env->pmu, errp)) {
+        x86_pmu_unrealize(env);
+        return false;
+    }
     x86_pmu_reset(env);
     return true;
 }
 
 void x86_pmu_unrealize(CPUX86State *env)
 {
+    g_free(env->pmu->caches);
     g_clear_pointer(&env->pmu, g_free);
 }
 
@@ -117,6 +123,8 @@ void x86_pmu_reset(CPUX86State *env)
     size_t start = offsetof(X86PMU, start_reset_fields);
 
     memset((char *)pmu + start, 0, sizeof(*pmu) - start);
+    g_clear_pointer(&pmu->caches, g_free);
+    pmu->lbr.depth = X86_LBR_DEPTH;
     if (pmu->model->reset) {
         pmu->model->reset(pmu);
     }
@@ -136,13 +144,14 @@ void x86_pmu_set_core_freq(CPUX86State *env, uint64_t hz)
     run_on_cpu(env_cpu(env), pmu_do_set_core_freq, RUN_ON_CPU_HOST_PTR(&hz));
 }
 
-void x86_pmu_cpuid(CPUX86State *env, uint32_t leaf, uint32_t *eax,
-                   uint32_t *ebx, uint32_t *ecx, uint32_t *edx)
+void x86_pmu_cpuid(CPUX86State *env, uint32_t leaf, uint32_t subleaf,
+                   uint32_t *eax, uint32_t *ebx, uint32_t *ecx, uint32_t *edx)
 {
     if (leaf == 6) {
         *ecx |= CPUID_6_ECX_APERFMPERF;
     } else if (env->pmu->model->cpuid) {
-        env->pmu->model->cpuid(leaf, eax, ebx, ecx, edx);
+        env->pmu->model->cpuid(env->pmu, leaf, subleaf,
+                               (X86CPUIDRegs) { eax, ebx, ecx, edx });
     }
 }
 
@@ -154,11 +163,15 @@ static const VMStateDescription vmstate_pmu_counter = {
         VMSTATE_UINT64(value, X86PMUCounter),
         VMSTATE_UINT64(select, X86PMUCounter),
         VMSTATE_BOOL(asserted, X86PMUCounter),
+        VMSTATE_BOOL(armed, X86PMUCounter),
         VMSTATE_END_OF_LIST()
     }
 };
 
-/* A vCPU syncs as it stops, and the clocks migrate along with it. */
+/*
+ * A vCPU syncs and samples as it stops, and the clocks migrate along with it.
+ * The caches start cold.
+ */
 static const VMStateDescription vmstate_pmu = {
     .name = "x86-pmu",
     .version_id = 1,
@@ -169,11 +182,11 @@ static const VMStateDescription vmstate_pmu = {
                              vmstate_pmu_counter, X86PMUCounter),
         VMSTATE_UINT64(aperf, X86PMU),
         VMSTATE_UINT64(mperf, X86PMU),
-        VMSTATE_UINT64(fixed_ctrl, X86PMU),
         VMSTATE_UINT64(global_ctrl, X86PMU),
         VMSTATE_UINT64(global_status, X86PMU),
         VMSTATE_UINT64(debugctl, X86PMU),
         VMSTATE_STRUCT(lbr, X86PMU, 1, vmstate_x86_lbr, X86LBR),
+        VMSTATE_UINT64_ARRAY(reg, X86PMU, X86_PMU_REGS),
         VMSTATE_BOOL(running, X86PMU),
         VMSTATE_INT64(ns, X86PMU),
         VMSTATE_UINT64(tsc, X86PMU),
@@ -210,7 +223,8 @@ static int pmu_post_load(void *opaque, int version_id)
 
     if (cpu->core_freq < X86_CORE_FREQ_MIN ||
         cpu->core_freq > X86_CORE_FREQ_MAX ||
-        pmu->cycle_fraction >= NANOSECONDS_PER_SECOND) {
+        pmu->cycle_fraction >= NANOSECONDS_PER_SECOND ||
+        pmu->lbr.depth > X86_LBR_DEPTH) {
         cpu->core_freq = X86_CORE_FREQ_DEFAULT;
         return -EINVAL;
     }
@@ -223,8 +237,8 @@ static int pmu_post_load(void *opaque, int version_id)
 
 const VMStateDescription vmstate_x86_tcg_pmu = {
     .name = "cpu/tcg_pmu",
-    .version_id = 1,
-    .minimum_version_id = 1,
+    .version_id = 2,
+    .minimum_version_id = 2,
     .needed = pmu_needed,
     .pre_load = pmu_pre_load,
     .post_load = pmu_post_load,

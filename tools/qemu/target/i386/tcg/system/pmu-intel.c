@@ -1,5 +1,5 @@
 /*
- * The Skylake PMU: architectural performance monitoring version 4, and the LBR
+ * Intel's PMUs: architectural performance monitoring, versions 4 and 5
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -9,184 +9,162 @@
 #include "qapi/error.h"
 #include "cpu.h"
 #include "system/cpu-timers.h"
-#include "pmu-internal.h"
+#include "pmu-intel.h"
 
-#define NUM_GP      4
-#define NUM_FIXED   3
-/* The most general counters that a Skylake core has, with one thread. */
-#define MAX_GP      8
-QEMU_BUILD_BUG_ON(NUM_GP + NUM_FIXED > X86_PMU_COUNTERS);
-
-#define MSR_CORE2_LBR_FROM              0x40
-#define MSR_CORE2_LBR_TO                0x60
-#define MSR_LBR_SELECT                  0x1c8
-#define MSR_LBR_TOS                     0x1c9
 #define MSR_IA32_DEBUGCTL               0x1d9
-#define MSR_LER_FROM_LIP                0x1dd
-#define MSR_LER_TO_LIP                  0x1de
+#define MSR_PERF_METRICS                0x329
 #define MSR_CORE_PERF_GLOBAL_STATUS_SET 0x391
 #define MSR_CORE_PERF_GLOBAL_INUSE      0x392
 #define MSR_IA32_A_PMC0                 0x4c1
-#define MSR_LBR_FROM                    0x680
-#define MSR_LBR_TO                      0x6c0
-#define MSR_LBR_INFO                    0xdc0
 
 #define PERF_CAP_LBR_FMT_INFO   5
+#define PERF_CAP_LBR_FMT_ARCH   0x3f
+/* The record is taken after the instruction, and has the registers. */
+#define PERF_CAP_PEBS(format)   (BIT_ULL(6) | BIT_ULL(7) | (format) << 8)
 #define PERF_CAP_FW_WRITE       BIT_ULL(13)
+#define PERF_CAP_PEBS_BASELINE  BIT_ULL(14)
+#define PERF_CAP_METRICS        BIT_ULL(15)
 
 #define MISC_ENABLE_PERFMON     BIT_ULL(7)
 #define MISC_ENABLE_NO_BTS      BIT_ULL(11)
 #define MISC_ENABLE_NO_PEBS     BIT_ULL(12)
 
-#define DEBUGCTL_LBR            BIT_ULL(0)
 #define DEBUGCTL_BTF            BIT_ULL(1)
 #define DEBUGCTL_FREEZE_LBR     BIT_ULL(11)
 #define DEBUGCTL_FREEZE_PERFMON BIT_ULL(12)
 #define DEBUGCTL_VALID          (DEBUGCTL_LBR | DEBUGCTL_BTF | \
                                  MAKE_64BIT_MASK(6, 8))
 
-/* Each fixed counter has four bits of IA32_FIXED_CTR_CTRL. */
-#define FIXED_CTRL_OS           BIT(0)
-#define FIXED_CTRL_USR          BIT(1)
-#define FIXED_CTRL_PMI          BIT(3)
+#define EVTSEL_ADAPTIVE         BIT_ULL(34)
 
-#define GLOBAL_FIXED_SHIFT      32
-#define GLOBAL_GP               MAKE_64BIT_MASK(0, NUM_GP)
-#define GLOBAL_COUNTERS         (GLOBAL_GP | \
-                                 MAKE_64BIT_MASK(GLOBAL_FIXED_SHIFT, NUM_FIXED))
-#define STATUS_LBR_FRZ          BIT_ULL(58)
+/* Each fixed counter has four bits in each half of IA32_FIXED_CTR_CTRL. */
+#define FIXED_CTRL_OS           BIT_ULL(0)
+#define FIXED_CTRL_USR          BIT_ULL(1)
+#define FIXED_CTRL_PMI          BIT_ULL(3)
+#define FIXED_CTRL_ADAPTIVE     BIT_ULL(32)
+
+#define GLOBAL_METRICS          BIT_ULL(48)
 #define STATUS_CTR_FRZ          BIT_ULL(59)
 #define STATUS_OVF_UNCORE       BIT_ULL(61)
-#define STATUS_OVF_BUFFER       BIT_ULL(62)
 #define STATUS_COND_CHANGED     BIT_ULL(63)
-#define STATUS_SETTABLE         (GLOBAL_COUNTERS | STATUS_LBR_FRZ | \
-                                 STATUS_CTR_FRZ | STATUS_OVF_UNCORE | \
-                                 STATUS_OVF_BUFFER)
+#define STATUS_FLAGS            (STATUS_LBR_FRZ | STATUS_CTR_FRZ | \
+                                 STATUS_OVF_UNCORE | STATUS_OVF_BUFFER)
 #define INUSE_PMI               BIT_ULL(63)
 
+#define RDPMC_METRICS           BIT(29)
 #define RDPMC_FIXED             BIT(30)
 
+/* PERF_METRICS has a byte for each share of the slots. */
+#define METRICS_WHOLE           0xff
+#define METRICS_BACKEND_SHIFT   24
+
 /* CPUID.0AH:EBX has a bit for each architectural event that is absent. */
-#define ARCH_EVENTS             7
 #define ARCH_EVENT_LLC_REFS     BIT(3)
 #define ARCH_EVENT_LLC_MISSES   BIT(4)
+#define CPUID_A_EDX_NO_ANY      BIT(15)
+#define CPUID_7_0_EDX_HYBRID    BIT(15)
 
-static const X86PMUSource fixed_sources[NUM_FIXED] = {
-    X86_PMU_INSNS, X86_PMU_CYCLES, X86_PMU_TSC,
+#define MODEL_SAPPHIRE_RAPIDS   0x8f
+#define MODEL_ALDER_LAKE        0x97
+
+static const X86PMUSource fixed_sources[INTEL_MAX_FIXED] = {
+    X86_PMU_INSNS, X86_PMU_CYCLES, X86_PMU_TSC, X86_PMU_SLOTS,
 };
 
-/* The unit mask of BR_INST_RETIRED and BR_MISP_RETIRED. */
-static uint8_t intel_branch_kinds(unsigned umask)
+/* The bits of IA32_PERF_GLOBAL_CTRL. */
+static uint64_t intel_controls(X86PMU *pmu)
 {
-    static const uint8_t kinds[8] = {
-        [0] = X86_BR_COND,
-        [1] = X86_BR_CALLS,
-        [2] = X86_BR_ALL,
-        [3] = BIT(X86_BR_RET),
-        [4] = BIT(X86_BR_NOT_TAKEN),
-        [5] = X86_BR_TAKEN & ~BIT(X86_BR_FAR),
-        [6] = BIT(X86_BR_FAR),
-    };
-    uint8_t selected = umask ? 0 : X86_BR_ALL;
-
-    for (; umask; umask &= umask - 1) {
-        selected |= kinds[ctz32(umask)];
-    }
-    return selected;
-}
-
-static X86PMUEvent intel_event(uint64_t select)
-{
-    unsigned umask = (select & EVTSEL_UMASK) >> 8;
-
-    switch (select & EVTSEL_EVENT) {
-    case 0x3c:
-        if (umask <= 1) {
-            return (X86PMUEvent) { umask ? X86_PMU_CRYSTAL : X86_PMU_CYCLES };
-        }
-        break;
-    case 0xc0:
-        if (umask <= 1) {
-            return (X86PMUEvent) { X86_PMU_INSNS };
-        }
-        break;
-    case 0xc4:
-        return (X86PMUEvent) { X86_PMU_BRANCHES, intel_branch_kinds(umask) };
-    case 0xc5:
-        return (X86PMUEvent) { X86_PMU_MISSES, intel_branch_kinds(umask) };
-    }
-    return (X86PMUEvent) { X86_PMU_NOTHING };
-}
-
-/* From a bitmap of pmu->counter[] to the layout of the global registers. */
-static uint64_t intel_global_bits(uint64_t counters)
-{
-    return (counters & GLOBAL_GP) | counters >> NUM_GP << GLOBAL_FIXED_SHIFT;
+    return intel_global_bits(intel_counters(pmu)) |
+           (pmu->intel->topdown ? GLOBAL_METRICS : 0);
 }
 
 /* The controls of counter @n, as those of a general counter would be. */
 static uint64_t intel_select(X86PMU *pmu, unsigned n)
 {
-    unsigned ctrl;
+    uint64_t ctrl;
 
-    if (n < NUM_GP) {
+    if (n < INTEL_MAX_GP) {
         return pmu->counter[n].select;
     }
-    ctrl = pmu->fixed_ctrl >> (n - NUM_GP) * 4;
+    ctrl = pmu->reg[INTEL_FIXED_CTRL] >> (n - INTEL_MAX_GP) * 4;
     return (ctrl & FIXED_CTRL_OS ? EVTSEL_EN | EVTSEL_OS : 0) |
            (ctrl & FIXED_CTRL_USR ? EVTSEL_EN | EVTSEL_USR : 0) |
-           (ctrl & FIXED_CTRL_PMI ? EVTSEL_INT : 0);
-}
-
-static bool intel_has_lbr(X86PMU *pmu)
-{
-    return pmu->env->features[FEAT_PERF_CAPABILITIES] & PERF_CAP_LBR_FMT;
+           (ctrl & FIXED_CTRL_PMI ? EVTSEL_INT : 0) |
+           (ctrl & FIXED_CTRL_ADAPTIVE ? EVTSEL_ADAPTIVE : 0);
 }
 
 static void intel_configure(X86PMU *pmu)
 {
     uint64_t enabled = pmu->global_status & STATUS_CTR_FRZ ?
                        0 : pmu->global_ctrl;
-    bool lbr = (pmu->debugctl & DEBUGCTL_LBR) && intel_has_lbr(pmu);
+    uint64_t precise = pmu->reg[INTEL_PEBS_ENABLE];
 
-    for (unsigned n = 0; n < NUM_GP + NUM_FIXED; n++) {
-        uint64_t select = intel_select(pmu, n);
-        X86PMUEvent event = n < NUM_GP ? intel_event(select) :
-                            (X86PMUEvent) { fixed_sources[n - NUM_GP] };
+    if (!intel_is_v5(pmu)) {
+        precise = (uint32_t)precise;
+    }
+    for (unsigned todo = intel_counters(pmu); todo; todo &= todo - 1) {
+        unsigned n = ctz32(todo);
+        uint64_t bit = intel_global_bits(BIT(n));
+        X86PMUEvent event = n < INTEL_MAX_GP ? intel_event(pmu, n) :
+                            (X86PMUEvent) { fixed_sources[n - INTEL_MAX_GP] };
 
-        x86_pmu_program(pmu, n, event, select,
-                        enabled & intel_global_bits(BIT(n)));
+        x86_pmu_program(pmu, n, event, intel_select(pmu, n), enabled & bit,
+                        precise & bit);
     }
+    if (pmu->intel->topdown) {
+        uint64_t needed = GLOBAL_METRICS | intel_global_bits(BIT(INTEL_SLOTS));
 
-    if (lbr) {
-        pmu->in_use = true;
-        pmu->hflags |= HF_PMU_INSN_MASK | HF_PMU_BRANCH_MASK;
+        x86_pmu_program(pmu, INTEL_RETIRING, (X86PMUEvent) { X86_PMU_INSNS },
+                        intel_select(pmu, INTEL_SLOTS) & ~EVTSEL_INT,
+                        (enabled & needed) == needed, false);
     }
-    if ((pmu->mode & HF_SMM_MASK) || (pmu->global_status & STATUS_LBR_FRZ)) {
-        lbr = false;
+    intel_lbr_configure(pmu);
+}
+
+static void intel_freeze_on_pmi(X86PMU *pmu)
+{
+    if (pmu->debugctl & DEBUGCTL_FREEZE_LBR) {
+        intel_lbr_freeze(pmu);
     }
-    x86_lbr_configure(&pmu->lbr, lbr, pmu->user);
+    if (pmu->debugctl & DEBUGCTL_FREEZE_PERFMON) {
+        pmu->global_status |= STATUS_CTR_FRZ;
+    }
 }
 
 static void intel_overflow(X86PMU *pmu, unsigned counters, bool pmi)
 {
     pmu->global_status |= intel_global_bits(counters);
-    if (pmi && (pmu->debugctl & DEBUGCTL_FREEZE_LBR)) {
-        pmu->global_status |= STATUS_LBR_FRZ;
+    if (pmi) {
+        intel_freeze_on_pmi(pmu);
     }
-    if (pmi && (pmu->debugctl & DEBUGCTL_FREEZE_PERFMON)) {
-        pmu->global_status |= STATUS_CTR_FRZ;
+}
+
+static bool intel_sample(X86PMU *pmu, unsigned n)
+{
+    bool pmi = pmu->counter[n].interrupt;
+
+    if (!pmi) {
+        pmu->global_status &= ~intel_global_bits(BIT(n));
     }
+    if (intel_pebs_record(pmu, n, intel_select(pmu, n) & EVTSEL_ADAPTIVE)) {
+        pmu->global_status |= STATUS_OVF_BUFFER;
+        pmi = true;
+    }
+    if (pmi) {
+        intel_freeze_on_pmi(pmu);
+    }
+    return pmi;
 }
 
 static void intel_debug_exception(X86PMU *pmu)
 {
-    pmu->debugctl &= ~(DEBUGCTL_LBR | DEBUGCTL_BTF);
+    pmu->debugctl &= ~DEBUGCTL_BTF;
+    intel_lbr_stop(pmu);
 }
 
 static void intel_reset(X86PMU *pmu)
 {
-    pmu->global_ctrl = GLOBAL_GP;
+    pmu->global_ctrl = MAKE_64BIT_MASK(0, pmu->intel->num_gp);
 }
 
 static void write_sign_extended(X86PMU *pmu, uint64_t *reg, uint64_t val)
@@ -197,7 +175,7 @@ static void write_sign_extended(X86PMU *pmu, uint64_t *reg, uint64_t val)
 static void write_status_reset(X86PMU *pmu, uint64_t *reg, uint64_t val)
 {
     pmu->global_status &= ~val;
-    if (!(pmu->global_status & GLOBAL_COUNTERS)) {
+    if (!(pmu->global_status & (intel_controls(pmu) | STATUS_OVF_BUFFER))) {
         pmu->pmi_hold = 0;
     }
 }
@@ -209,12 +187,13 @@ static void write_status_set(X86PMU *pmu, uint64_t *reg, uint64_t val)
 
 static uint64_t read_inuse(X86PMU *pmu)
 {
-    uint64_t inuse = 0;
+    uint64_t inuse = pmu->reg[INTEL_PEBS_ENABLE] ? INUSE_PMI : 0;
 
-    for (unsigned n = 0; n < NUM_GP + NUM_FIXED; n++) {
+    for (unsigned todo = intel_counters(pmu); todo; todo &= todo - 1) {
+        unsigned n = ctz32(todo);
         uint64_t select = intel_select(pmu, n);
 
-        if (select & (n < NUM_GP ? EVTSEL_EVENT : EVTSEL_EN)) {
+        if (select & (n < INTEL_MAX_GP ? EVTSEL_EVENT : EVTSEL_EN)) {
             inuse |= intel_global_bits(BIT(n));
         }
         if (select & EVTSEL_INT) {
@@ -227,88 +206,93 @@ static uint64_t read_inuse(X86PMU *pmu)
 static uint64_t read_misc_enable(X86PMU *pmu)
 {
     return pmu->env->msr_ia32_misc_enable | MISC_ENABLE_PERFMON |
-           MISC_ENABLE_NO_BTS | MISC_ENABLE_NO_PEBS;
+           MISC_ENABLE_NO_BTS | (intel_has_pebs(pmu) ? 0 : MISC_ENABLE_NO_PEBS);
 }
 
-static bool intel_find_lbr_msr(X86PMU *pmu, uint32_t index, X86PMUMsr *msr)
+static uint64_t read_capabilities(X86PMU *pmu)
 {
-    X86LBR *lbr = &pmu->lbr;
+    uint64_t caps = pmu->env->features[FEAT_PERF_CAPABILITIES];
 
-    switch (index) {
-    case MSR_LBR_SELECT:
-        msr->reg = &lbr->select;
-        msr->reserved = ~LBR_SELECT_VALID;
-        break;
-    case MSR_LBR_TOS:
-        msr->reg = &lbr->tos;
-        msr->reserved = ~(X86_LBR_DEPTH - 1ULL);
-        break;
-    case MSR_LBR_FROM ... MSR_LBR_FROM + X86_LBR_DEPTH - 1:
-        msr->reg = &lbr->from[index - MSR_LBR_FROM];
-        msr->address = true;
-        break;
-    case MSR_LBR_TO ... MSR_LBR_TO + X86_LBR_DEPTH - 1:
-        msr->reg = &lbr->to[index - MSR_LBR_TO];
-        msr->address = true;
-        break;
-    case MSR_LBR_INFO ... MSR_LBR_INFO + X86_LBR_DEPTH - 1:
-        msr->reg = &lbr->info[index - MSR_LBR_INFO];
-        msr->reserved = ~LBR_INFO_VALID;
-        break;
-    case MSR_LER_FROM_LIP:
-        msr->reg = &lbr->ler_from;
-        msr->address = true;
-        break;
-    case MSR_LER_TO_LIP:
-        msr->reg = &lbr->ler_to;
-        msr->address = true;
-        break;
-    case MSR_CORE2_LBR_FROM ... MSR_CORE2_LBR_FROM + 7:
-    case MSR_CORE2_LBR_TO ... MSR_CORE2_LBR_TO + 7:
-        /* Software finds the stack by probing for #GP. */
-        msr->absent = true;
-        return true;
-    default:
-        return false;
+    if (intel_has_pebs(pmu)) {
+        caps |= intel_is_v5(pmu) ? PERF_CAP_PEBS(4) | PERF_CAP_PEBS_BASELINE :
+                PERF_CAP_PEBS(3);
     }
-    msr->absent = !intel_has_lbr(pmu);
-    return true;
+    return caps | (pmu->intel->topdown ? PERF_CAP_METRICS : 0);
+}
+
+/* An instruction retires in one slot, and all others wait for the back end. */
+static uint64_t read_metrics(X86PMU *pmu)
+{
+    uint64_t slots = pmu->counter[INTEL_SLOTS].value;
+    uint64_t retiring = MIN(pmu->counter[INTEL_RETIRING].value, slots);
+
+    if (!slots) {
+        return 0;
+    }
+    retiring = retiring * METRICS_WHOLE / slots;
+    return retiring | (METRICS_WHOLE - retiring) << METRICS_BACKEND_SHIFT;
+}
+
+static void write_metrics(X86PMU *pmu, uint64_t *reg, uint64_t val)
+{
+    pmu->counter[INTEL_RETIRING].value =
+        DIV_ROUND_UP(pmu->counter[INTEL_SLOTS].value * (val & METRICS_WHOLE),
+                     METRICS_WHOLE);
+}
+
+static void find_counter(X86PMU *pmu, unsigned n, X86PMUMsr *msr)
+{
+    msr->counter = &pmu->counter[n];
+    msr->reg = &msr->counter->value;
+    msr->reserved = ~X86_PMU_COUNT_MASK;
+    msr->absent = !(intel_counters(pmu) & BIT(n));
+}
+
+static void find_metrics(X86PMU *pmu, X86PMUMsr *msr)
+{
+    msr->read = read_metrics;
+    msr->write = write_metrics;
+    msr->absent = !pmu->intel->topdown;
+}
+
+static uint64_t fixed_ctrl_valid(X86PMU *pmu)
+{
+    uint64_t low = MAKE_64BIT_MASK(0, pmu->intel->num_fixed * 4);
+
+    return low | (intel_is_v5(pmu) ? (low & 0x1111) * FIXED_CTRL_ADAPTIVE : 0);
 }
 
 static bool intel_find_msr(X86PMU *pmu, uint32_t index, X86PMUMsr *msr)
 {
     CPUX86State *env = pmu->env;
-    X86PMUCounter *fixed = &pmu->counter[NUM_GP];
 
     switch (index) {
-    case MSR_P6_PERFCTR0 ... MSR_P6_PERFCTR0 + NUM_GP - 1:
-        msr->reg = &pmu->counter[index - MSR_P6_PERFCTR0].value;
+    case MSR_P6_PERFCTR0 ... MSR_P6_PERFCTR0 + INTEL_MAX_GP - 1:
+        find_counter(pmu, index - MSR_P6_PERFCTR0, msr);
         msr->write = write_sign_extended;
+        msr->reserved = 0;
         break;
-    case MSR_IA32_A_PMC0 ... MSR_IA32_A_PMC0 + NUM_GP - 1:
-        msr->reg = &pmu->counter[index - MSR_IA32_A_PMC0].value;
-        msr->reserved = ~X86_PMU_COUNT_MASK;
-        msr->absent = !(env->features[FEAT_PERF_CAPABILITIES] &
-                        PERF_CAP_FW_WRITE);
+    case MSR_IA32_A_PMC0 ... MSR_IA32_A_PMC0 + INTEL_MAX_GP - 1:
+        find_counter(pmu, index - MSR_IA32_A_PMC0, msr);
+        msr->absent |= !(env->features[FEAT_PERF_CAPABILITIES] &
+                         PERF_CAP_FW_WRITE);
         break;
-    case MSR_P6_EVNTSEL0 ... MSR_P6_EVNTSEL0 + NUM_GP - 1:
+    case MSR_P6_EVNTSEL0 ... MSR_P6_EVNTSEL0 + INTEL_MAX_GP - 1:
         /* Bits 32 and 33 come with TSX, which TCG lacks. */
         msr->reg = &pmu->counter[index - MSR_P6_EVNTSEL0].select;
-        msr->reserved = MAKE_64BIT_MASK(32, 32);
+        msr->reserved = MAKE_64BIT_MASK(32, 32) &
+                        ~(intel_is_v5(pmu) ? EVTSEL_ADAPTIVE : 0);
+        msr->absent = index - MSR_P6_EVNTSEL0 >= pmu->intel->num_gp;
         break;
-    case MSR_CORE_PERF_FIXED_CTR0 ... MSR_CORE_PERF_FIXED_CTR2:
-        msr->reg = &fixed[index - MSR_CORE_PERF_FIXED_CTR0].value;
-        msr->reserved = ~X86_PMU_COUNT_MASK;
+    case MSR_CORE_PERF_FIXED_CTR0 ... MSR_CORE_PERF_FIXED_CTR2 + 1:
+        find_counter(pmu, INTEL_MAX_GP + index - MSR_CORE_PERF_FIXED_CTR0, msr);
         break;
-    case MSR_P6_PERFCTR0 + NUM_GP ... MSR_P6_PERFCTR0 + MAX_GP - 1:
-    case MSR_IA32_A_PMC0 + NUM_GP ... MSR_IA32_A_PMC0 + MAX_GP - 1:
-    case MSR_P6_EVNTSEL0 + NUM_GP ... MSR_P6_EVNTSEL0 + MAX_GP - 1:
-    case MSR_CORE_PERF_FIXED_CTR0 + NUM_FIXED:
-        msr->absent = true;
+    case MSR_PERF_METRICS:
+        find_metrics(pmu, msr);
         break;
     case MSR_CORE_PERF_FIXED_CTR_CTRL:
-        msr->reg = &pmu->fixed_ctrl;
-        msr->reserved = ~MAKE_64BIT_MASK(0, NUM_FIXED * 4);
+        msr->reg = &pmu->reg[INTEL_FIXED_CTRL];
+        msr->reserved = ~fixed_ctrl_valid(pmu);
         break;
     case MSR_CORE_PERF_GLOBAL_STATUS:
         msr->reg = &pmu->global_status;
@@ -316,22 +300,23 @@ static bool intel_find_msr(X86PMU *pmu, uint32_t index, X86PMUMsr *msr)
         break;
     case MSR_CORE_PERF_GLOBAL_CTRL:
         msr->reg = &pmu->global_ctrl;
-        msr->reserved = ~GLOBAL_COUNTERS;
+        msr->reserved = ~intel_controls(pmu);
         break;
     case MSR_CORE_PERF_GLOBAL_OVF_CTRL:
         msr->write = write_status_reset;
-        msr->reserved = ~(STATUS_SETTABLE | STATUS_COND_CHANGED);
+        msr->reserved = ~(intel_controls(pmu) | STATUS_FLAGS |
+                          STATUS_COND_CHANGED);
         break;
     case MSR_CORE_PERF_GLOBAL_STATUS_SET:
         msr->write = write_status_set;
-        msr->reserved = ~STATUS_SETTABLE;
+        msr->reserved = ~(intel_controls(pmu) | STATUS_FLAGS);
         break;
     case MSR_CORE_PERF_GLOBAL_INUSE:
         msr->read = read_inuse;
         msr->read_only = true;
         break;
     case MSR_IA32_PERF_CAPABILITIES:
-        msr->reg = &env->features[FEAT_PERF_CAPABILITIES];
+        msr->read = read_capabilities;
         msr->read_only = true;
         msr->absent = !(env->features[FEAT_1_ECX] & CPUID_EXT_PDCM);
         break;
@@ -342,64 +327,132 @@ static bool intel_find_msr(X86PMU *pmu, uint32_t index, X86PMUMsr *msr)
     case MSR_IA32_DEBUGCTL:
         msr->reg = &pmu->debugctl;
         msr->reserved = ~DEBUGCTL_VALID;
+        msr->ignored = intel_is_v5(pmu) ? DEBUGCTL_LBR : 0;
         break;
     default:
-        return intel_find_lbr_msr(pmu, index, msr);
+        return intel_lbr_find_msr(pmu, index, msr) ||
+               intel_pebs_find_msr(pmu, index, msr);
     }
     return true;
 }
 
-static X86PMUCounter *intel_find_pmc(X86PMU *pmu, uint32_t index)
+static void intel_find_pmc(X86PMU *pmu, uint32_t index, X86PMUMsr *msr)
 {
     switch (index) {
-    case 0 ... NUM_GP - 1:
-        return &pmu->counter[index];
-    case RDPMC_FIXED ... RDPMC_FIXED + NUM_FIXED - 1:
-        return &pmu->counter[NUM_GP + index - RDPMC_FIXED];
+    case 0 ... INTEL_MAX_GP - 1:
+        find_counter(pmu, index, msr);
+        break;
+    case RDPMC_FIXED ... RDPMC_FIXED + INTEL_MAX_FIXED - 1:
+        find_counter(pmu, INTEL_MAX_GP + index - RDPMC_FIXED, msr);
+        break;
+    case RDPMC_METRICS:
+        find_metrics(pmu, msr);
+        break;
     default:
-        return NULL;
+        msr->absent = true;
+        break;
     }
 }
 
-static void intel_cpuid(uint32_t leaf, uint32_t *eax, uint32_t *ebx,
-                        uint32_t *ecx, uint32_t *edx)
+static void intel_cpuid_perfmon(X86PMU *pmu, X86CPUIDRegs r)
 {
+    /* A hybrid part reports what all of its cores have. */
+    const IntelCore *core = pmu->intel->hybrid_type ? &intel_alder_lake_atom :
+                            pmu->intel;
+    unsigned events = core->num_fixed == INTEL_MAX_FIXED ? 8 : 7;
+
+    *r.eax = events << 24 | X86_PMU_WIDTH << 16 | core->num_gp << 8 |
+             core->version;
+    *r.ebx = (intel_has_pebs(pmu) ? 0 :
+              ARCH_EVENT_LLC_REFS | ARCH_EVENT_LLC_MISSES);
+    *r.edx = X86_PMU_WIDTH << 5 | core->num_fixed;
+    if (intel_is_v5(pmu)) {
+        *r.ecx = MAKE_64BIT_MASK(0, core->num_fixed);
+        *r.edx |= CPUID_A_EDX_NO_ANY;
+    }
+}
+
+static void intel_cpuid(X86PMU *pmu, uint32_t leaf, uint32_t subleaf,
+                        X86CPUIDRegs r)
+{
+    bool arch_lbr = (read_capabilities(pmu) & PERF_CAP_LBR_FMT) ==
+                    PERF_CAP_LBR_FMT_ARCH;
+
     switch (leaf) {
+    case 7:
+        /* As a feature bit, the LBR would bring its XSAVES component along. */
+        if (subleaf == 0) {
+            *r.edx |= (arch_lbr ? CPUID_7_0_EDX_ARCH_LBR : 0) |
+                      (pmu->intel->hybrid_type ? CPUID_7_0_EDX_HYBRID : 0);
+        }
+        break;
     case 0xa:
-        *eax = ARCH_EVENTS << 24 | X86_PMU_WIDTH << 16 | NUM_GP << 8 | 4;
-        *ebx = ARCH_EVENT_LLC_REFS | ARCH_EVENT_LLC_MISSES;
-        *edx = X86_PMU_WIDTH << 5 | NUM_FIXED;
+        intel_cpuid_perfmon(pmu, r);
         break;
     case 0x15:
         /* The crystal drives the APIC timer, which counts nanoseconds. */
         if (icount_enabled()) {
-            *eax = *ebx = 1;
-            *ecx = NANOSECONDS_PER_SECOND;
+            *r.eax = *r.ebx = 1;
+            *r.ecx = NANOSECONDS_PER_SECOND;
         }
         break;
     case 0x16:
         /* The base frequency in MHz, which is that of the TSC. */
         if (icount_enabled()) {
-            *eax = 1000;
+            *r.eax = 1000;
         }
+        break;
+    case 0x1a:
+        /* Golden Cove and Gracemont both have the native model 1. */
+        *r.eax = pmu->intel->hybrid_type ? pmu->intel->hybrid_type << 24 | 1
+                                         : 0;
+        break;
+    case 0x1c:
+        /* Depths 8 to 32; all three filters; all three kinds of information. */
+        *r.eax = arch_lbr ? 0xf : 0;
+        *r.ebx = *r.ecx = arch_lbr ? 7 : 0;
+        *r.edx = 0;
         break;
     }
 }
 
-static bool intel_check_features(CPUX86State *env, Error **errp)
+static bool intel_realize(X86PMU *pmu, Error **errp)
 {
-    uint64_t format = env_archcpu(env)->lbr_fmt;
+    X86CPU *cpu = env_archcpu(pmu->env);
+    unsigned index = CPU(cpu)->cpu_index;
+    unsigned format = pmu->model->features[FEAT_PERF_CAPABILITIES] &
+                      PERF_CAP_LBR_FMT;
 
-    if (format != ~PERF_CAP_LBR_FMT && format != PERF_CAP_LBR_FMT_INFO &&
-        format != 0) {
-        error_setg(errp, "lbr-fmt must be %d under TCG, or 0 for no LBR",
-                   PERF_CAP_LBR_FMT_INFO);
-        return false;
+    if (pmu->cpu_model == MODEL_ALDER_LAKE) {
+        pmu->intel = index < 64 && (cpu->atom_cpus & BIT_ULL(index)) ?
+                     &intel_alder_lake_atom : &intel_alder_lake_core;
+    } else if (pmu->cpu_model == MODEL_SAPPHIRE_RAPIDS) {
+        pmu->intel = &intel_sapphire_rapids;
+    } else {
+        pmu->intel = &intel_skylake;
     }
-    return true;
+    pmu->model_id = deposit32(pmu->model_id, 0, 16, pmu->intel->version |
+                              pmu->intel->hybrid_type << 8);
+
+    if (cpu->lbr_fmt != ~PERF_CAP_LBR_FMT && cpu->lbr_fmt != format &&
+        cpu->lbr_fmt != 0) {
+        error_setg(errp, "lbr-fmt must be %u under TCG, or 0 for no LBR",
+                   format);
+    } else if (cpu->lbr_repeat && intel_is_v5(pmu)) {
+        error_setg(errp, "lbr-repeat is for Skylake's LBR only");
+    } else if (cpu->atom_cpus && !pmu->intel->hybrid_type) {
+        error_setg(errp, "atom-cpus needs model=%#x", MODEL_ALDER_LAKE);
+    } else if (intel_has_pebs(pmu) &&
+               (~pmu->env->features[FEAT_1_ECX] &
+                (CPUID_EXT_DTES64 | CPUID_EXT_PDCM))) {
+        error_setg(errp, "ds needs dtes64 and pdcm under TCG");
+    } else {
+        return true;
+    }
+    return false;
 }
 
-static bool intel_matches(unsigned family, unsigned model, CPUX86State *env)
+static bool skylake_matches(unsigned family, unsigned model, CPUX86State *env)
 {
     /* Skylake mobile, server and desktop; Kaby Lake and Comet Lake. */
     static const uint8_t models[] = {
@@ -410,27 +463,52 @@ static bool intel_matches(unsigned family, unsigned model, CPUX86State *env)
            memchr(models, model, sizeof(models));
 }
 
-static const X86PMUModel intel_model = {
-    .id = CPUID_VENDOR_INTEL_1,
-    .matches = intel_matches,
+static bool v5_matches(unsigned family, unsigned model, CPUX86State *env)
+{
+    return IS_INTEL_CPU(env) && family == 6 &&
+           (model == MODEL_SAPPHIRE_RAPIDS || model == MODEL_ALDER_LAKE);
+}
+
+#define INTEL_MODEL \
+    .id = CPUID_VENDOR_INTEL_1, \
+    .find_msr = intel_find_msr, \
+    .find_pmc = intel_find_pmc, \
+    .configure = intel_configure, \
+    .realize = intel_realize, \
+    .cpuid = intel_cpuid, \
+    .reset = intel_reset, \
+    .overflow = intel_overflow, \
+    .sample = intel_sample, \
+    .debug_exception = intel_debug_exception, \
+    .pmi_masks_lvt = true
+
+static const X86PMUModel skylake_model = {
+    INTEL_MODEL,
+    .matches = skylake_matches,
     .features = {
         [FEAT_1_ECX] = CPUID_EXT_PDCM,
         [FEAT_PERF_CAPABILITIES] = PERF_CAP_LBR_FMT_INFO | PERF_CAP_FW_WRITE,
     },
-    .find_msr = intel_find_msr,
-    .find_pmc = intel_find_pmc,
-    .configure = intel_configure,
-    .check_features = intel_check_features,
-    .cpuid = intel_cpuid,
-    .reset = intel_reset,
-    .overflow = intel_overflow,
-    .debug_exception = intel_debug_exception,
-    .pmi_masks_lvt = true,
+    .optional_features = {
+        [FEAT_1_EDX] = CPUID_DTS,
+        [FEAT_1_ECX] = CPUID_EXT_DTES64,
+    },
+};
+
+static const X86PMUModel v5_model = {
+    INTEL_MODEL,
+    .matches = v5_matches,
+    .features = {
+        [FEAT_1_EDX] = CPUID_DTS,
+        [FEAT_1_ECX] = CPUID_EXT_PDCM | CPUID_EXT_DTES64,
+        [FEAT_PERF_CAPABILITIES] = PERF_CAP_LBR_FMT_ARCH | PERF_CAP_FW_WRITE,
+    },
 };
 
 static void intel_pmu_register(void)
 {
-    x86_pmu_register_model(&intel_model);
+    x86_pmu_register_model(&skylake_model);
+    x86_pmu_register_model(&v5_model);
 }
 
 type_init(intel_pmu_register)

@@ -9,6 +9,11 @@
 #include "migration/vmstate.h"
 #include "pmu-lbr.h"
 
+#define AMD_FROM_MISPRED    BIT_ULL(63)
+#define AMD_TO_ADDRESS      MAKE_64BIT_MASK(0, 61)
+/* Valid and speculative: the branch was on the correct path. */
+#define AMD_TO_RETIRED      MAKE_64BIT_MASK(62, 2)
+
 uint8_t x86_lbr_kinds(X86LBR *lbr, bool user)
 {
     if (!lbr->recording ||
@@ -61,7 +66,8 @@ static uint64_t lbr_record_cycles(X86LBR *lbr, unsigned i, uint64_t start,
         /* Zero means "unknown". */
         return 0;
     }
-    return MIN(MAX(cycles, 1), LBR_INFO_CYCLES);
+    return MIN(MAX(cycles, 1), LBR_INFO_CYCLES) |
+           (lbr->format == X86_LBR_ARCH ? LBR_INFO_CYCLES_VALID : 0);
 }
 
 void x86_lbr_settle(X86LBR *lbr, uint64_t start, uint64_t end, uint64_t cycles)
@@ -83,6 +89,36 @@ void x86_lbr_settle(X86LBR *lbr, uint64_t start, uint64_t end, uint64_t cycles)
     lbr->cycles = MIN(lbr->cycles + cycles, LBR_INFO_CYCLES);
 }
 
+void x86_lbr_convert(X86LBR *lbr, X86BranchKind kind)
+{
+    static const uint64_t arch_types[] = {
+        [X86_BR_JCC] = 0, [X86_BR_JMP_IND] = 1, [X86_BR_JMP] = 2,
+        [X86_BR_CALL_IND] = 3, [X86_BR_CALL] = 4, [X86_BR_RET] = 5,
+        [X86_BR_FAR] = 8,
+    };
+    unsigned i = x86_lbr_slot(lbr, 0);
+
+    if (lbr->format == X86_LBR_ARCH) {
+        lbr->info[i] |= arch_types[kind] << LBR_INFO_TYPE_SHIFT;
+    } else {
+        lbr->from[i] = (lbr->from[i] & ~AMD_FROM_MISPRED) | lbr->info[i];
+        lbr->to[i] = (lbr->to[i] & AMD_TO_ADDRESS) | AMD_TO_RETIRED;
+    }
+    if (lbr->depth < X86_LBR_DEPTH) {
+        x86_lbr_clear(lbr, x86_lbr_slot(lbr, lbr->depth));
+    }
+}
+
+void x86_lbr_repeat(X86LBR *lbr)
+{
+    unsigned old = x86_lbr_slot(lbr, 0), new = x86_lbr_slot(lbr, -1);
+
+    lbr->tos = new;
+    lbr->from[new] = lbr->from[old];
+    lbr->to[new] = lbr->to[old];
+    lbr->info[new] = (lbr->info[old] & ~LBR_INFO_CYCLES) | MAX(lbr->cycles, 1);
+}
+
 void x86_lbr_save_exception(X86LBR *lbr)
 {
     if (lbr->recording) {
@@ -97,6 +133,7 @@ const VMStateDescription vmstate_x86_lbr = {
     .version_id = 1,
     .minimum_version_id = 1,
     .fields = (const VMStateField[]) {
+        VMSTATE_UINT64(depth, X86LBR),
         VMSTATE_UINT64(select, X86LBR),
         VMSTATE_UINT64(tos, X86LBR),
         VMSTATE_UINT64_ARRAY(from, X86LBR, X86_LBR_DEPTH),

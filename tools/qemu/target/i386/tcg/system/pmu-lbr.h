@@ -22,6 +22,17 @@
 #define LBR_INFO_CYCLES         0xffffULL
 #define LBR_INFO_MISPRED_SHIFT  63
 #define LBR_INFO_VALID          (MAKE_64BIT_MASK(61, 3) | LBR_INFO_CYCLES)
+#define LBR_INFO_TYPE_SHIFT     56
+#define LBR_INFO_CYCLES_VALID   BIT_ULL(60)
+
+typedef enum X86LBRFormat {
+    /* Skylake's, with flags and cycles in a third register. */
+    X86_LBR_INFO,
+    /* The same with the branch's type. */
+    X86_LBR_ARCH,
+    /* Flags in the top bits of the addresses, and no cycles. */
+    X86_LBR_AMD,
+} X86LBRFormat;
 
 /* Stands for any tick up to the last x86_lbr_settle(). */
 #define LBR_TICK_SETTLED        UINT64_MAX
@@ -30,8 +41,13 @@
  * Reading a clock would cost several times as much as all the rest of a
  * branch.  A new record therefore only notes the ticks (see pmu-internal.h)
  * that it spans, and x86_lbr_settle() turns them into cycles later.
+ *
+ * Every format is kept as Skylake's ring, with the filters in its layout.
  */
 typedef struct X86LBR {
+    X86LBRFormat format;
+    /* Older records are cleared. */
+    uint64_t depth;
     uint64_t select;
     uint64_t tos;
     uint64_t from[X86_LBR_DEPTH];
@@ -69,8 +85,26 @@ void x86_lbr_settle(X86LBR *lbr, uint64_t start, uint64_t end, uint64_t cycles);
 /* Save the newest record as the last one before an interrupt or exception. */
 void x86_lbr_save_exception(X86LBR *lbr);
 
-static inline void x86_lbr_push(X86LBR *lbr, uint64_t from, uint64_t to,
-                                bool missed, uint64_t tick)
+/* Record the newest branch again, with the cycles since.  Settle first. */
+void x86_lbr_repeat(X86LBR *lbr);
+
+/* Turn the newest record, which is in Skylake's format, into the stack's. */
+void x86_lbr_convert(X86LBR *lbr, X86BranchKind kind);
+
+/* The place in the ring of the record that is @age branches old. */
+static inline unsigned x86_lbr_slot(X86LBR *lbr, unsigned age)
+{
+    return (lbr->tos - age) % X86_LBR_DEPTH;
+}
+
+static inline void x86_lbr_clear(X86LBR *lbr, unsigned i)
+{
+    lbr->from[i] = lbr->to[i] = lbr->info[i] = 0;
+    lbr->start_tick[i] = 0;
+}
+
+static inline void x86_lbr_push(X86LBR *lbr, X86BranchKind kind, uint64_t from,
+                                uint64_t to, bool missed, uint64_t tick)
 {
     unsigned i = (lbr->tos + 1) % X86_LBR_DEPTH;
 
@@ -81,14 +115,16 @@ static inline void x86_lbr_push(X86LBR *lbr, uint64_t from, uint64_t to,
     lbr->start_tick[i] = lbr->last_tick;
     lbr->end_tick[i] = tick;
     lbr->last_tick = tick;
+    if (lbr->format != X86_LBR_INFO) {
+        x86_lbr_convert(lbr, kind);
+    }
 }
 
 static inline void x86_lbr_pop(X86LBR *lbr, uint64_t tick)
 {
     unsigned i = lbr->tos % X86_LBR_DEPTH;
 
-    lbr->from[i] = lbr->to[i] = lbr->info[i] = 0;
-    lbr->start_tick[i] = 0;
+    x86_lbr_clear(lbr, i);
     lbr->tos = (i - 1) % X86_LBR_DEPTH;
     lbr->last_tick = tick;
 }

@@ -26,6 +26,17 @@ static bool pmu_find_msr(X86PMU *pmu, uint32_t index, X86PMUMsr *msr)
     }
 }
 
+static uint64_t pmu_read(X86PMU *pmu, const X86PMUMsr *msr, uintptr_t ra)
+{
+    if (msr->absent) {
+        raise_exception_ra(pmu->env, EXCP0D_GPF, ra);
+    }
+
+    x86_pmu_sync(pmu, true);
+    x86_pmu_update(pmu);
+    return msr->read ? msr->read(pmu) : msr->reg ? *msr->reg : 0;
+}
+
 bool x86_pmu_rdmsr(CPUX86State *env, uint32_t index, uint64_t *val,
                    uintptr_t ra)
 {
@@ -35,13 +46,7 @@ bool x86_pmu_rdmsr(CPUX86State *env, uint32_t index, uint64_t *val,
     if (!pmu_find_msr(pmu, index, &msr)) {
         return false;
     }
-    if (msr.absent) {
-        raise_exception_ra(env, EXCP0D_GPF, ra);
-    }
-
-    x86_pmu_sync(pmu, true);
-    x86_pmu_update(pmu);
-    *val = msr.read ? msr.read(pmu) : msr.reg ? *msr.reg : 0;
+    *val = pmu_read(pmu, &msr, ra);
     return true;
 }
 
@@ -57,13 +62,17 @@ bool x86_pmu_wrmsr(CPUX86State *env, uint32_t index, uint64_t val,
         return false;
     }
     if (msr.absent || msr.read_only || (val & msr.reserved) ||
-        (msr.address && val != sextract64(val, 0, address_bits))) {
+        (msr.address && val != sextract64(val, 0, address_bits)) ||
+        (msr.accepts && !msr.accepts(val))) {
         raise_exception_ra(env, EXCP0D_GPF, ra);
     }
 
     /* A WRMSR is counted if it stops a counter, but not if it starts one. */
     x86_pmu_sync(pmu, true);
     val &= ~msr.ignored;
+    if (msr.counter) {
+        msr.counter->armed = false;
+    }
     if (msr.write) {
         msr.write(pmu, msr.reg, val);
     } else {
@@ -75,14 +84,8 @@ bool x86_pmu_wrmsr(CPUX86State *env, uint32_t index, uint64_t val,
 
 uint64_t x86_pmu_rdpmc(CPUX86State *env, uint32_t index, uintptr_t ra)
 {
-    X86PMU *pmu = env->pmu;
-    X86PMUCounter *counter = pmu->model->find_pmc(pmu, index);
+    X86PMUMsr msr = { };
 
-    if (!counter) {
-        raise_exception_ra(env, EXCP0D_GPF, ra);
-    }
-
-    x86_pmu_sync(pmu, true);
-    x86_pmu_update(pmu);
-    return counter->value;
+    env->pmu->model->find_pmc(env->pmu, index, &msr);
+    return pmu_read(env->pmu, &msr, ra);
 }

@@ -15,7 +15,7 @@
 #include "system/cpu-timers.h"
 #include "pmu-internal.h"
 
-#define HF_PMU_MASK (HF_PMU_INSN_MASK | HF_PMU_BRANCH_MASK)
+#define HF_PMU_MASK (HF_PMU_INSN_MASK | HF_PMU_BRANCH_MASK | HF_PMU_MEMORY_MASK)
 
 /*
  * Handlers restart the counters a few instructions before they unmask the
@@ -45,7 +45,7 @@
 /* Without icount the TSC is the host's, and only a bound on it is known. */
 #define MAX_TSC_PER_NS 8
 
-/* What has happened between two syncs, branches aside. */
+/* What has happened between two syncs, branches and accesses aside. */
 typedef struct X86PMUInterval {
     uint64_t ns;
     uint64_t tsc;
@@ -58,8 +58,24 @@ static bool source_is_clock(X86PMUSource source)
     return source >= X86_PMU_CYCLES && source <= X86_PMU_CRYSTAL;
 }
 
+void x86_pmu_watch_branches(X86PMU *pmu)
+{
+    pmu->in_use = true;
+    pmu->hflags |= HF_PMU_INSN_MASK | HF_PMU_BRANCH_MASK;
+}
+
+/* Code is fetched again after a branch. */
+void x86_pmu_watch_accesses(X86PMU *pmu)
+{
+    x86_pmu_watch_branches(pmu);
+    pmu->hflags |= HF_PMU_MEMORY_MASK;
+    if (!pmu->caches) {
+        pmu->caches = cache_model_new(env_cpu(pmu->env)->cpu_index);
+    }
+}
+
 void x86_pmu_program(X86PMU *pmu, unsigned n, X86PMUEvent event,
-                     uint64_t select, bool allowed)
+                     uint64_t select, bool allowed, bool precise)
 {
     X86PMUCounter *c = &pmu->counter[n];
     unsigned cmask = extract64(select, EVTSEL_CMASK_SHIFT, 8);
@@ -82,8 +98,10 @@ void x86_pmu_program(X86PMU *pmu, unsigned n, X86PMUEvent event,
 
     c->event = event;
     c->interrupt = select & EVTSEL_INT;
+    c->precise = precise;
     c->counts[0] = c->counts[1] = false;
     if (event.source == X86_PMU_NOTHING) {
+        c->asserted = false;
         return;
     }
     c->counts[0] = allowed && (select & EVTSEL_OS);
@@ -91,12 +109,15 @@ void x86_pmu_program(X86PMU *pmu, unsigned n, X86PMUEvent event,
 
     /* Ignore @allowed, which changes too often to switch translations. */
     pmu->in_use = true;
-    if (c->interrupt || !source_is_clock(event.source)) {
+    pmu->programmed |= BIT(n);
+    if (c->interrupt || precise || !source_is_clock(event.source)) {
         pmu->hflags |= HF_PMU_INSN_MASK;
     }
     if (event.source == X86_PMU_BRANCHES || event.source == X86_PMU_MISSES) {
-        pmu->hflags |= HF_PMU_BRANCH_MASK;
+        x86_pmu_watch_branches(pmu);
         pmu->counts_branches = true;
+    } else if (event.source == X86_PMU_ACCESSES) {
+        x86_pmu_watch_accesses(pmu);
     }
 }
 
@@ -141,12 +162,12 @@ static X86PMUInterval pmu_end_interval(X86PMU *pmu, uint64_t ticks)
     return span;
 }
 
-static uint64_t sum_kinds(const uint64_t *counts, unsigned kinds)
+static uint64_t sum_kinds(const uint64_t *counts, uint64_t kinds)
 {
     uint64_t sum = 0;
 
     for (; kinds; kinds &= kinds - 1) {
-        sum += counts[ctz32(kinds)];
+        sum += counts[ctz64(kinds)];
     }
     return sum;
 }
@@ -157,6 +178,8 @@ static uint64_t pmu_events(X86PMU *pmu, X86PMUEvent event,
     switch (event.source) {
     case X86_PMU_CYCLES:
         return span->cycles;
+    case X86_PMU_SLOTS:
+        return span->cycles * X86_PMU_SLOTS_PER_CYCLE;
     case X86_PMU_TSC:
         return span->tsc;
     case X86_PMU_CRYSTAL:
@@ -167,6 +190,8 @@ static uint64_t pmu_events(X86PMU *pmu, X86PMUEvent event,
         return sum_kinds(pmu->branches, event.kinds);
     case X86_PMU_MISSES:
         return sum_kinds(pmu->misses, event.kinds);
+    case X86_PMU_ACCESSES:
+        return sum_kinds(pmu->accesses, event.kinds);
     default:
         g_assert_not_reached();
     }
@@ -207,9 +232,15 @@ static void pmu_deliver_pmi(X86PMU *pmu)
     }
 }
 
+void x86_pmu_raise(X86PMU *pmu)
+{
+    pmu->pmi_hold = PMI_HOLD_TICKS;
+    pmu_deliver_pmi(pmu);
+}
+
 static void pmu_configure(X86PMU *pmu)
 {
-    pmu->hflags = 0;
+    pmu->hflags = pmu->programmed = 0;
     pmu->in_use = pmu->counts_branches = false;
     pmu->model->configure(pmu);
     pmu->env->hflags = (pmu->env->hflags & ~HF_PMU_MASK) | pmu->hflags;
@@ -226,27 +257,31 @@ void x86_pmu_sync(X86PMU *pmu, bool retiring)
 
     pmu->aperf += span.cycles;
     pmu->mperf += span.tsc;
-    for (unsigned i = 0; i < X86_PMU_COUNTERS; i++) {
+    for (unsigned todo = pmu->programmed; todo; todo &= todo - 1) {
+        unsigned i = ctz32(todo);
         X86PMUCounter *c = &pmu->counter[i];
 
         c->value += pmu_increment(pmu, c, &span);
         if (c->value > X86_PMU_COUNT_MASK) {
             c->value &= X86_PMU_COUNT_MASK;
             overflowed |= BIT(i);
-            pmi |= c->interrupt;
+            c->armed = c->precise;
+            pmi |= c->interrupt && !c->precise;
         }
     }
     memset(pmu->branches, 0, sizeof(pmu->branches));
     memset(pmu->misses, 0, sizeof(pmu->misses));
+    if (pmu->caches) {
+        memset(pmu->accesses, 0, sizeof(pmu->accesses));
+    }
 
     if (overflowed && pmu->model->overflow) {
         pmu->model->overflow(pmu, overflowed, pmi);
         pmu_configure(pmu);
     }
     if (pmi) {
-        pmu->pmi_hold = PMI_HOLD_TICKS;
-    }
-    if (pmu->pmi_hold) {
+        x86_pmu_raise(pmu);
+    } else if (pmu->pmi_hold) {
         pmu_deliver_pmi(pmu);
     }
 }
@@ -265,26 +300,50 @@ static void pmu_set_check(X86PMU *pmu, uint64_t ticks, int64_t ns)
     pmu->env->pmu_tick_limit = limit;
 }
 
-/* Find the earliest point at which an interrupt can be due. */
+/* The ticks after which the armed counter @n needs helper_pmu_check(). */
+static uint64_t pmu_ticks_to_sample(X86PMU *pmu, unsigned n)
+{
+    X86PMUCounter *c = &pmu->counter[n];
+
+    if (pmu->triggered & BIT(n)) {
+        return c->op.end_tick - MIN(c->op.end_tick, pmu->ticks);
+    }
+    return x86_pmu_steps(c) ? 0 : X86_PMU_COUNT_MASK;
+}
+
+/* Find the earliest point at which an interrupt or a sample can be due. */
 static void pmu_arm(X86PMU *pmu)
 {
     uint64_t ticks = pmu->pmi_hold ? PMI_RETRY_TICKS : X86_PMU_COUNT_MASK;
     uint64_t ns = UINT64_MAX;
 
-    pmu->branches_left = pmu->misses_left = UINT64_MAX;
-    for (unsigned i = 0; i < X86_PMU_COUNTERS; i++) {
+    pmu->branches_left = pmu->misses_left = pmu->accesses_left = UINT64_MAX;
+    pmu->limited_outcomes = pmu->waiting = 0;
+    pmu->triggered &= pmu->programmed;
+    for (unsigned todo = pmu->programmed; todo; todo &= todo - 1) {
+        unsigned i = ctz32(todo);
         X86PMUCounter *c = &pmu->counter[i];
         uint64_t left = X86_PMU_COUNT_MASK - c->value + 1;
 
-        if (!c->interrupt || !c->counts[pmu->user]) {
+        if (!c->armed || !c->precise) {
+            pmu->triggered &= ~BIT(i);
+        } else if (c->counts[pmu->user] || (pmu->triggered & BIT(i))) {
+            pmu->waiting |= BIT(i);
+            ticks = MIN(ticks, pmu_ticks_to_sample(pmu, i));
+        }
+        if (!(c->interrupt || c->precise) || !c->counts[pmu->user]) {
             continue;
         }
         if (c->tally == X86_PMU_STARTS) {
-            ticks = c->asserted ? ticks : 1;
+            ticks = c->asserted ? ticks : MIN(ticks, 1);
             continue;
         }
         switch (c->tally == X86_PMU_EACH ? c->event.source : X86_PMU_CYCLES) {
         case X86_PMU_CYCLES:
+            ns = MIN(ns, pmu_cycles_to_ns(pmu, left));
+            break;
+        case X86_PMU_SLOTS:
+            left = DIV_ROUND_UP(left, X86_PMU_SLOTS_PER_CYCLE);
             ns = MIN(ns, pmu_cycles_to_ns(pmu, left));
             break;
         case X86_PMU_TSC:
@@ -301,6 +360,10 @@ static void pmu_arm(X86PMU *pmu)
             break;
         case X86_PMU_MISSES:
             pmu->misses_left = MIN(pmu->misses_left, left);
+            break;
+        case X86_PMU_ACCESSES:
+            pmu->accesses_left = MIN(pmu->accesses_left, left);
+            pmu->limited_outcomes |= c->event.kinds;
             break;
         default:
             g_assert_not_reached();
@@ -358,9 +421,21 @@ void x86_pmu_exec_enter(CPUX86State *env)
     x86_pmu_update(pmu);
 }
 
+void x86_pmu_before_interrupt(CPUX86State *env)
+{
+    X86PMU *pmu = env->pmu;
+
+    if (pmu->triggered) {
+        x86_pmu_sync(pmu, false);
+        x86_pmu_sample(pmu, false);
+        x86_pmu_update(pmu);
+    }
+}
+
 void x86_pmu_exec_exit(CPUX86State *env)
 {
     x86_pmu_sync(env->pmu, false);
+    x86_pmu_sample(env->pmu, false);
     env->pmu->running = !env_cpu(env)->halted;
 }
 
@@ -409,6 +484,10 @@ void helper_pmu_check(CPUX86State *env, uint32_t insns, uint32_t cflags)
     if (ticks >= pmu->tick_limit) {
         x86_pmu_sync(pmu, false);
         pmu_arm(pmu);
+        if (pmu->waiting) {
+            x86_pmu_sample(pmu, true);
+            x86_pmu_update(pmu);
+        }
     } else if (ticks + insns > pmu->tick_limit) {
         cs->cflags_next_tb = (cflags & ~CF_COUNT_MASK) |
                              (pmu->tick_limit - ticks);

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * From the TSC in a PEBS record to its event's clock
+ *
+ * A clock can only be asked for the present, and a record may have waited for
+ * minutes. So keep readings of the TSC and the clocks from each moment at which
+ * a clock was stepped or changed its rate. A record lies on the line between
+ * the reading before it and the next one, or the present.
+ *
+ * Only CLOCK_MONOTONIC and CLOCK_MONOTONIC_RAW are interpolated. The others are
+ * offsets from the first, so that a step is never spread out.
+ */
+#include <linux/math64.h>
+#include <linux/notifier.h>
+#include <linux/perf_event.h>
+#include <linux/pvclock_gtod.h>
+#include <linux/sched/clock.h>
+#include <linux/timekeeper_internal.h>
+
+#include <asm/msr.h>
+#include <asm/tsc.h>
+
+#include "pebs_clock.h"
+
+#define NR_READINGS	128
+/* A reader leaves these alone, since they are the next to be overwritten. */
+#define NR_SPARE	8
+#define MAX_DRIFT_NS	500
+#define RATE_SHIFT	32
+
+enum { MONO, RAW, NR_LINES };
+
+struct reading {
+	u64 tsc;
+	u64 ns[NR_LINES];
+	/* From CLOCK_MONOTONIC, until the next reading. */
+	u64 offs_real, offs_boot, offs_tai;
+};
+
+/* The time from one reading to the next. */
+struct span {
+	/* What nr_readings was. */
+	unsigned long generation;
+	struct reading start, end;
+	u64 rate[NR_LINES];
+};
+
+/* Written under the timekeeper's lock, and read from NMIs. */
+static struct reading readings[NR_READINGS];
+static unsigned long nr_readings;
+/* The first one of this run. */
+static unsigned long first_reading;
+static u32 last_mult;
+
+static DEFINE_PER_CPU(struct span, last_span);
+static DEFINE_PER_CPU(bool, last_span_busy);
+
+static struct reading *nth_reading(unsigned long n)
+{
+	return &readings[n % NR_READINGS];
+}
+
+static void read_clocks(struct reading *now)
+{
+	now->tsc = rdtsc_ordered();
+	now->ns[MONO] = ktime_get_mono_fast_ns();
+	now->ns[RAW] = ktime_get_raw_fast_ns();
+}
+
+/* Whether the line from @last would be off by too much within a second. */
+static bool has_drifted(const struct timekeeper *tk, const struct reading *last)
+{
+	u32 change = abs_diff(tk->tkr_mono.mult, last_mult);
+
+	return change && mul_u64_u32_div(tk->tkr_mono.base - last->ns[MONO] + 2 * NSEC_PER_SEC,
+					 change, last_mult) > MAX_DRIFT_NS;
+}
+
+static int timekeeper_updated(struct notifier_block *nb, unsigned long was_set, void *data)
+{
+	const struct timekeeper *tk = data;
+	struct reading *next = nth_reading(nr_readings);
+
+	if (!was_set && !has_drifted(tk, nth_reading(nr_readings - 1)))
+		return NOTIFY_DONE;
+
+	read_clocks(next);
+	next->offs_real = tk->offs_real;
+	next->offs_boot = tk->offs_boot;
+	next->offs_tai = tk->offs_tai;
+	last_mult = tk->tkr_mono.mult;
+	/* Pairs with smp_load_acquire() in pebs_clock_ns(). */
+	smp_store_release(&nr_readings, nr_readings + 1);
+	return NOTIFY_OK;
+}
+
+static struct notifier_block timekeeper_notifier = {
+	.notifier_call = timekeeper_updated,
+};
+
+void pebs_clock_start(void)
+{
+	WRITE_ONCE(first_reading, nr_readings);
+	/* This takes the first reading. */
+	pvclock_gtod_register_notifier(&timekeeper_notifier);
+}
+
+void pebs_clock_stop(void)
+{
+	pvclock_gtod_unregister_notifier(&timekeeper_notifier);
+}
+
+/* The readings come from any CPU. */
+bool pebs_clock_usable(void)
+{
+	return !check_tsc_unstable();
+}
+
+/* For a record from before all readings that are left, this is the oldest span. */
+static void find_span(struct span *span, u64 tsc, unsigned long count)
+{
+	unsigned long left = min(count - READ_ONCE(first_reading), NR_READINGS - NR_SPARE);
+	unsigned long n = count - 1;
+
+	while (--left && (s64)(tsc - nth_reading(n)->tsc) < 0)
+		n--;
+
+	span->generation = count;
+	span->start = *nth_reading(n);
+	if (n == count - 1)
+		read_clocks(&span->end);
+	else
+		span->end = *nth_reading(n + 1);
+
+	for (int i = 0; i < NR_LINES; i++)
+		span->rate[i] = mul_u64_u64_div_u64(span->end.ns[i] - span->start.ns[i],
+						    BIT_ULL(RATE_SHIFT),
+						    max(span->end.tsc - span->start.tsc, 1));
+}
+
+static u64 span_line(const struct span *span, int line, u64 tsc)
+{
+	u64 age = max_t(s64, span->end.tsc - tsc, 0);
+
+	return span->end.ns[line] - mul_u64_u64_shr(age, span->rate[line], RATE_SHIFT);
+}
+
+static u64 span_ns(const struct span *span, struct perf_event *event, u64 tsc)
+{
+	/* The scheduler's clock, where that is not a function of the TSC alone. */
+	if (!event->attr.use_clockid)
+		return local_clock() - (ktime_get_raw_fast_ns() - span_line(span, RAW, tsc));
+
+	switch (event->attr.clockid) {
+	case CLOCK_MONOTONIC_RAW:
+		return span_line(span, RAW, tsc);
+	case CLOCK_REALTIME:
+		return span_line(span, MONO, tsc) + span->start.offs_real;
+	case CLOCK_BOOTTIME:
+		return span_line(span, MONO, tsc) + span->start.offs_boot;
+	case CLOCK_TAI:
+		return span_line(span, MONO, tsc) + span->start.offs_tai;
+	default:
+		return span_line(span, MONO, tsc);
+	}
+}
+
+/* What the clock of @event read when this CPU's TSC was @tsc. Preemption must be off. */
+u64 pebs_clock_ns(struct perf_event *event, u64 tsc)
+{
+	/* Pairs with smp_store_release() in timekeeper_updated(). */
+	unsigned long count = smp_load_acquire(&nr_readings);
+	struct span *span = this_cpu_ptr(&last_span), own;
+	u64 ns;
+
+	/* A PMI has interrupted a drain. */
+	if (__this_cpu_read(last_span_busy)) {
+		find_span(&own, tsc, count);
+		return span_ns(&own, event, tsc);
+	}
+
+	__this_cpu_write(last_span_busy, true);
+	barrier();
+	if (span->generation != count || tsc - span->start.tsc >= span->end.tsc - span->start.tsc)
+		find_span(span, tsc, count);
+	ns = span_ns(span, event, tsc);
+	barrier();
+	__this_cpu_write(last_span_busy, false);
+	return ns;
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef _X86_EVENTS_INTEL_PEBS_CLOCK_H
+#define _X86_EVENTS_INTEL_PEBS_CLOCK_H
+
+#include <linux/types.h>
+
+struct perf_event;
+
+/* Records can be dated from the one call to the other. */
+void pebs_clock_start(void);
+void pebs_clock_stop(void);
+
+bool pebs_clock_usable(void);
+u64 pebs_clock_ns(struct perf_event *event, u64 tsc);
+
+#endif /* _X86_EVENTS_INTEL_PEBS_CLOCK_H */
