@@ -103,6 +103,10 @@ static bool writes_late(struct perf_env *env, const struct perf_event_attr *attr
 {
 	char *name = env->pmu_mappings;
 
+	/* PEBS batches the records of an event with a fixed period. */
+	if (attr->precise_ip && !attr->freq)
+		return true;
+
 	for (int i = 0; attr->type >= PERF_TYPE_MAX && name && i < env->nr_pmu_mappings; i++) {
 		if (strtoul(name, &name, 10) == attr->type)
 			return strstarts(name, ":spe_sample");

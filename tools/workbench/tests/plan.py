@@ -33,6 +33,7 @@ NEEDS: dict[str, Callable[[Target], Files]] = {
     "recipes": perf_suite.recipes,
     "programs": programs_suite.files,
     "consumer": lambda target: {"/bin/consumer": programs.build(target, programs.CONSUMER)},
+    "chase": lambda target: {"/bin/chase": programs.build(target, SUITES / "qemu_x86/chase.c")},
     "spe-cost": lambda target: {
         "/bin/spe_cost": programs.build(target, programs.WORKLOADS / "spe_cost.c")},
     "aux-pmu": lambda target: {"/aux_pmu.ko": kernel.module(target, SUITES / "stress/aux_pmu")},

@@ -18,7 +18,6 @@
 #include <linux/timekeeper_internal.h>
 
 #include <asm/msr.h>
-#include <asm/tsc.h>
 
 #include "pebs_clock.h"
 
@@ -108,12 +107,6 @@ void pebs_clock_start(void)
 void pebs_clock_stop(void)
 {
 	pvclock_gtod_unregister_notifier(&timekeeper_notifier);
-}
-
-/* The readings come from any CPU. */
-bool pebs_clock_usable(void)
-{
-	return !check_tsc_unstable();
 }
 
 /* For a record from before all readings that are left, this is the oldest span. */

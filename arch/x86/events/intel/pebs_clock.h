@@ -10,7 +10,7 @@ struct perf_event;
 void pebs_clock_start(void);
 void pebs_clock_stop(void);
 
-bool pebs_clock_usable(void);
+/* Needs a stable TSC, since the clocks are read on any CPU. */
 u64 pebs_clock_ns(struct perf_event *event, u64 tsc);
 
 #endif /* _X86_EVENTS_INTEL_PEBS_CLOCK_H */

@@ -25,6 +25,7 @@ struct sample {
 	__u64 stack_size;
 	union perf_sample_weight weight;
 	union perf_mem_data_src data_src;
+	const __u64 *regs_intr;
 	__u64 transaction, phys_addr, cgroup, data_page_size, code_page_size;
 	struct {
 		__u32 tgid, tid;
@@ -124,7 +125,7 @@ static inline bool sample_parse(const struct perf_event_attr *attr,
 	s->data_src.val = sample_u64(&c, type & PERF_SAMPLE_DATA_SRC);
 	s->transaction = sample_u64(&c, type & PERF_SAMPLE_TRANSACTION);
 	if (sample_u64(&c, type & PERF_SAMPLE_REGS_INTR))
-		sample_skip(&c, __builtin_popcountll(attr->sample_regs_intr));
+		s->regs_intr = sample_skip(&c, __builtin_popcountll(attr->sample_regs_intr));
 	s->phys_addr = sample_u64(&c, type & PERF_SAMPLE_PHYS_ADDR);
 	s->cgroup = sample_u64(&c, type & PERF_SAMPLE_CGROUP);
 	s->data_page_size = sample_u64(&c, type & PERF_SAMPLE_DATA_PAGE_SIZE);
