@@ -79,7 +79,8 @@ class Options:
     def on(self, name: str) -> tuple[Target, Machine]:
         """The named machine, or an architecture's default one, and what to build for it."""
         model = MACHINES.get(name) or default_machine(name)
-        machine = replace(self.machine, name=model.name, arch=model.arch, cpu=model.cpu)
+        machine = replace(self.machine, name=model.name, arch=model.arch, cpu=model.cpu,
+                          board=model.board)
         return self.target.on(model.arch), machine
 
 

@@ -32,6 +32,8 @@ class Machine:
     name: str
     arch: str
     cpu: str
+    # Properties of the architecture's board.
+    board: str = ""
     smp: int = 2
     # Without the skid, samples land only where a translation block starts.
     accel: str = "tcg,irq-skid=2048"
@@ -66,6 +68,7 @@ _SAPPHIRE_RAPIDS = "SapphireRapids,pmu=on,la57=off,check=off"
 _ZEN = "pmu=on,monitor=off,check=off"
 # The core, the system counter and nanoseconds all differ, so that a mix-up shows.
 _ARM_MAX = "max,pauth-impdef=on,spe=on,cntfrq=100000000,core-frequency=1500000000"
+_ARM_EVENTS = f"{_ARM_MAX},pmu-events=on"
 
 # An architecture's first machine is its default.
 _MACHINES = [
@@ -86,6 +89,10 @@ _MACHINES = [
     Machine("max-no-cnt-cycles", "arm64", f"{_ARM_MAX},cnt-cycles=off"),
     # Has the MIDR of Cortex-A725 r0p0, whose CNT_CYCLES has an erratum.
     Machine("max-as-a725", "arm64", f"{_ARM_MAX},midr=0x410fd870"),
+    Machine("max-brbe", "arm64", f"{_ARM_EVENTS},brbe=on", "virtualization=on"),
+    Machine("max-as-v1", "arm64", f"{_ARM_EVENTS},midr=0x411fd402,spe-v1=on,power-down=on"),
+    # Every second vCPU is a Cortex-A725, with that erratum and without SPE.
+    Machine("big-little", "arm64", _ARM_EVENTS, "little-cpus=0xaa"),
 ]
 MACHINES = {machine.name: machine for machine in _MACHINES}
 

@@ -106,6 +106,8 @@ def _command(image: Image, machine: Machine, job: Job, work: Path) -> list[str |
         "-smp", "1" if machine.icount else str(machine.smp), "-L", image.firmware,
         "-kernel", image.kernel, "-append", cmdline, "-initrd", initrd,
     ]
+    if machine.board:
+        command += ["-M", machine.board]
     if machine.icount:
         # A guest that waits for the host's files must not skip ahead to its next timer.
         command += ["-icount", f"shift=0,sleep={'on' if job.share else 'off'}",

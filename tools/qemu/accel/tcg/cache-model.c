@@ -12,6 +12,7 @@
 #include "qemu/bitops.h"
 #include "qemu/units.h"
 #include "accel/tcg/cache-model.h"
+#include "exec/exec-all.h"
 
 QEMU_BUILD_BUG_ON(CACHE_LEVELS != 5 || CACHE_TLB_LEVELS != 3);
 
@@ -25,6 +26,7 @@ struct CacheModel {
     uint64_t llc[LINES(4 * MiB)];
     uint64_t tlb1[2][64];
     uint64_t tlb2[1024];
+    CPUState *cpu;
     uint32_t cpu_bit;
 };
 
@@ -66,11 +68,12 @@ uint64_t cache_slower_than(unsigned cycles)
     return outcomes;
 }
 
-CacheModel *cache_model_new(int cpu_index)
+CacheModel *cache_model_new(CPUState *cpu)
 {
     CacheModel *model = g_new0(CacheModel, 1);
 
-    model->cpu_bit = BIT(cpu_index % SHARERS);
+    model->cpu = cpu;
+    model->cpu_bit = BIT(cpu->cpu_index % SHARERS);
     return model;
 }
 
@@ -115,7 +118,7 @@ static CacheLevel snoop(CacheModel *model, uint64_t line, bool store,
     return level;
 }
 
-void cache_model_access(CacheModel *model, CacheAccess *access)
+static void look_up(CacheModel *model, CacheAccess *access)
 {
     bool fetch = access->type == MMU_INST_FETCH;
     uint64_t line = access->phys >> CACHE_LINE_BITS;
@@ -131,4 +134,21 @@ void cache_model_access(CacheModel *model, CacheAccess *access)
             TOUCH(model->l2, line) ? CACHE_L2 :
             TOUCH(model->llc, line) ? CACHE_LLC : CACHE_RAM;
     access->level = snoop(model, line, access->type == MMU_DATA_STORE, level);
+}
+
+bool cache_model_access(CacheModel *model, int mmu_idx, CacheAccess *access)
+{
+    /* What is writable is readable, and a probe for a store would dirty it. */
+    MMUAccessType probe = access->type == MMU_INST_FETCH ? MMU_INST_FETCH :
+                          MMU_DATA_LOAD;
+    CPUTLBEntryFull *full;
+
+    if (probe_access_full_mmu(cpu_env(model->cpu), access->addr, 0, probe,
+                              mmu_idx, NULL, &full) & TLB_INVALID_MASK) {
+        return false;
+    }
+    access->phys = full->phys_addr | (access->addr & ~TARGET_PAGE_MASK);
+    access->lg_page_size = full->lg_page_size;
+    look_up(model, access);
+    return true;
 }

@@ -30,6 +30,8 @@ void arm_spe_add_properties(ARMCPU *cpu);
 /* Set ID_AA64DFR0_EL1.PMSVer and, if it is not zero, add the registers. */
 void arm_spe_realize(ARMCPU *cpu);
 void arm_spe_reset(ARMCPU *cpu);
+/* Lose the registers, as a core does whose power is cut. */
+void arm_spe_power_down(ARMCPU *cpu);
 
 /* Is profiling enabled at @el, which must be the current Exception level? */
 bool arm_spe_enabled(CPUARMState *env, int el);
@@ -54,6 +56,10 @@ static inline void arm_spe_realize(ARMCPU *cpu)
 }
 
 static inline void arm_spe_reset(ARMCPU *cpu)
+{
+}
+
+static inline void arm_spe_power_down(ARMCPU *cpu)
 {
 }
 

@@ -33,11 +33,11 @@ typedef enum CacheTLBLevel {
 
 typedef struct CacheAccess {
     vaddr addr;
-    hwaddr phys;
     MMUAccessType type;
     uint8_t lg_size;
-    uint8_t lg_page_size;
     /* Set by cache_model_access(). */
+    uint8_t lg_page_size;
+    hwaddr phys;
     CacheLevel level;
     CacheTLBLevel tlb;
 } CacheAccess;
@@ -77,7 +77,9 @@ uint64_t cache_slower_than(unsigned cycles);
 typedef struct CacheModel CacheModel;
 
 /* The empty caches of one CPU.  Free them with g_free(). */
-CacheModel *cache_model_new(int cpu_index);
-void cache_model_access(CacheModel *model, CacheAccess *access);
+CacheModel *cache_model_new(CPUState *cpu);
+
+/* Returns false, and does nothing, if the address is not mapped. */
+bool cache_model_access(CacheModel *model, int mmu_idx, CacheAccess *access);
 
 #endif /* ACCEL_TCG_CACHE_MODEL_H */

@@ -15,6 +15,7 @@
 #define PACKET_END          0x01
 #define PACKET_TIMESTAMP    0x41
 #define PACKET_EVENTS       0x42
+#define PACKET_DATA_SOURCE  0x43
 #define PACKET_CONTEXT      0x44
 #define PACKET_OP_TYPE      0x48
 #define PACKET_ADDRESS      0x80
@@ -48,35 +49,71 @@ static uint8_t *put_packet(uint8_t *p, uint8_t header, MemOp size,
     return p + memop_size(size);
 }
 
+/* An absent packet takes no room, or with @keep leaves padding in its place. */
+static uint8_t *put_if(uint8_t *p, bool present, bool keep, uint8_t header,
+                       MemOp size, uint64_t payload)
+{
+    if (present) {
+        return put_packet(p, header, size, payload);
+    }
+    return keep ? p + 1 + memop_size(size) : p;
+}
+
+static uint8_t *put_address(uint8_t *p, const SPESample *s, SPEAddress index,
+                            bool keep)
+{
+    return put_if(p, s->has_address & BIT(index), keep, PACKET_ADDRESS | index,
+                  MO_64, s->address[index]);
+}
+
+static uint8_t *put_translation(uint8_t *p, const SPESample *s, bool keep)
+{
+    return put_if(p, s->op.events & SPE_EV_TLB_ACCESS, keep,
+                  PACKET_COUNTER | COUNTER_TRANSLATION, MO_16,
+                  SPE_LATENCY_TRANSLATION + cache_tlb_latency(s->tlb));
+}
+
+/* On a Neoverse V1 each packet has its place, and the last ends the record. */
+static uint8_t *put_v1_addresses(uint8_t *p, const SPESample *s)
+{
+    static const uint8_t sources[CACHE_LEVELS] = { 0x0, 0x8, 0xb, 0x9, 0xe };
+
+    p = put_address(p, s, s->op.class == SPE_CLASS_BRANCH ? SPE_ADDR_TARGET :
+                    SPE_ADDR_DATA_VA, true);
+    p = put_translation(p, s, true);
+    p = put_address(p, s, SPE_ADDR_DATA_PA, true);
+    p = put_if(p, (s->op.type & R_PMSFCR_LD_MASK) &&
+               (s->op.events & SPE_EV_L1D_ACCESS), true,
+               PACKET_DATA_SOURCE, MO_8, sources[s->level]);
+    return s->has_timestamp ? p : p + sizeof(uint64_t);
+}
+
 /*
  * The longest record is that of a load with everything enabled: three
- * addresses, three counters, two contexts and a timestamp, in 62 bytes.
- * @record is zeroed, which is the Padding packet.
+ * addresses, three counters, two contexts, a data source and a timestamp, in
+ * 64 bytes. @record is zeroed, which is the Padding packet.
  */
 static void format_record(CPUARMState *env, const SPESample *s, uint8_t *record)
 {
-    uint8_t *p = record;
+    bool v1 = env_archcpu(env)->prop_spe_v1;
+    uint8_t *p = put_address(record, s, SPE_ADDR_PC, v1);
 
-    p = put_packet(p, PACKET_ADDRESS | SPE_ADDR_PC, MO_64,
-                   s->address[SPE_ADDR_PC]);
     for (int i = 0; i < ARRAY_SIZE(s->context); i++) {
-        if (s->has_context[i]) {
-            p = put_packet(p, PACKET_CONTEXT | i, MO_32, s->context[i]);
-        }
+        p = put_if(p, s->has_context[i], v1, PACKET_CONTEXT | i, MO_32,
+                   s->context[i]);
     }
 
     p = put_packet(p, PACKET_OP_TYPE | s->op.class, MO_8, s->op.subclass);
     p = put_packet(p, PACKET_EVENTS, MO_32, s->op.events);
     p = put_packet(p, PACKET_COUNTER | COUNTER_ISSUE, MO_16, SPE_LATENCY_ISSUE);
     p = put_packet(p, PACKET_COUNTER | COUNTER_TOTAL, MO_16, s->op.latency);
-    if (s->op.events & SPE_EV_TLB_ACCESS) {
-        p = put_packet(p, PACKET_COUNTER | COUNTER_TRANSLATION, MO_16,
-                       SPE_LATENCY_TRANSLATION);
-    }
 
-    for (int i = SPE_ADDR_PC + 1; i < SPE_NUM_ADDRS; i++) {
-        if (s->has_address & BIT(i)) {
-            p = put_packet(p, PACKET_ADDRESS | i, MO_64, s->address[i]);
+    if (v1) {
+        p = put_v1_addresses(p, s);
+    } else {
+        p = put_translation(p, s, false);
+        for (int i = SPE_ADDR_PC + 1; i < SPE_NUM_ADDRS; i++) {
+            p = put_address(p, s, i, false);
         }
     }
 
@@ -101,6 +138,12 @@ static void management_event(CPUARMState *env, int ec, int mss, uint64_t flags)
     spe_update_irq(env);
 }
 
+static void external_abort(CPUARMState *env)
+{
+    management_event(env, PMBSR_EC_STAGE1, PMBSR_FSC_EXTERNAL,
+                     R_PMBSR_EA_MASK | R_PMBSR_DL_MASK);
+}
+
 /* The write pointer does not lead to writable RAM: report why. */
 static void write_fault(CPUARMState *env, ARMMMUIdx mmu_idx, bool partial)
 {
@@ -111,8 +154,7 @@ static void write_fault(CPUARMState *env, ARMMMUIdx mmu_idx, bool partial)
 
     if (!get_phys_addr(env, env->spe.pmbptr, MMU_DATA_STORE, 0, mmu_idx,
                        &res, &fi)) {
-        management_event(env, PMBSR_EC_STAGE1, PMBSR_FSC_EXTERNAL,
-                         R_PMBSR_EA_MASK | R_PMBSR_DL_MASK);
+        external_abort(env);
         return;
     }
 
@@ -174,6 +216,13 @@ static bool buffer_is_full(CPUARMState *env)
 void spe_buffer_write(CPUARMState *env, const SPESample *sample)
 {
     uint8_t record[SPE_RECORD_SIZE] = {};
+    ARMCPU *cpu = env_archcpu(env);
+
+    if (cpu->prop_spe_fault_every &&
+        ++cpu->spe->records % cpu->prop_spe_fault_every == 0) {
+        external_abort(env);
+        return;
+    }
 
     /* Software must leave room for a record. If it did not, write nothing. */
     if (!buffer_is_full(env)) {

@@ -15,6 +15,7 @@
 #ifndef TARGET_ARM_SPE_INTERNAL_H
 #define TARGET_ARM_SPE_INTERNAL_H
 
+#include "accel/tcg/cache-model.h"
 #include "hw/registerfields.h"
 #include "target/arm/spe.h"
 
@@ -70,6 +71,8 @@ FIELD(PMBSR, EC, 26, 6)
 #define SPE_EV_TLB_WALK         BIT(5)
 #define SPE_EV_NOT_TAKEN        BIT(6)
 #define SPE_EV_MISPREDICTED     BIT(7)
+#define SPE_EV_LLC_ACCESS       BIT(8)
+#define SPE_EV_LLC_MISS         BIT(9)
 #define SPE_EV_MISALIGNED       BIT(11)
 #define SPE_EV_NOT_FULL         BIT(17)
 #define SPE_EV_EMPTY            BIT(18)
@@ -121,6 +124,10 @@ typedef struct SPESample {
     /* What to subtract from the physical count */
     uint64_t timestamp_offset;
     bool has_timestamp;
+    /* Where its first access was served, if the caches have seen it */
+    bool has_outcome;
+    CacheLevel level;
+    CacheTLBLevel tlb;
 } SPESample;
 
 /* State that neither generated code nor migration needs to see */
@@ -130,6 +137,8 @@ struct ARMSPE {
     uint64_t count[ARM_SPE_NUM_COUNTS];
     /* PMSICR_EL1 when count[ARM_SPE_COUNT_POP] was last brought up to date */
     uint64_t counted_pmsicr;
+    /* For spe-fault-every */
+    uint32_t records;
 };
 
 /* spe-regs.c */

@@ -14,12 +14,14 @@
 #include "internals.h"
 #include "spe-internal.h"
 
+#define PMSVER_V1P1 2
 #define PMSVER_V1P2 3
 
 FIELD(PMSIDR, FE, 0, 1)
 FIELD(PMSIDR, FT, 1, 1)
 FIELD(PMSIDR, FL, 2, 1)
 FIELD(PMSIDR, ARCHINST, 3, 1)
+FIELD(PMSIDR, LDS, 4, 1)
 FIELD(PMSIDR, FNE, 6, 1)
 FIELD(PMSIDR, MAXSIZE, 12, 4)
 FIELD(PMSIDR, COUNTSIZE, 16, 4)
@@ -117,6 +119,9 @@ static CPAccessResult access_pmsnevfr(CPUARMState *env, const ARMCPRegInfo *ri,
 {
     CPAccessResult ret = access_sampling(env, ri, isread);
 
+    if (env_archcpu(env)->prop_spe_v1) {
+        return CP_ACCESS_UNDEFINED;
+    }
     if (ret == CP_ACCESS_OK && arm_current_el(env) < 3 &&
         arm_feature(env, ARM_FEATURE_EL3) &&
         !(env->cp15.mdcr_el3 & MDCR_EL3_ENPMSN)) {
@@ -198,6 +203,9 @@ static void event_filter_write(CPUARMState *env, const ARMCPRegInfo *ri,
                     SPE_EV_TLB_ACCESS | SPE_EV_TLB_WALK | SPE_EV_NOT_TAKEN |
                     SPE_EV_MISPREDICTED | SPE_EV_MISALIGNED;
 
+    if (cpu->events) {
+        mask |= SPE_EV_LLC_ACCESS | SPE_EV_LLC_MISS;
+    }
     if (cpu_isar_feature(aa64_sve, cpu)) {
         mask |= SPE_EV_NOT_FULL | SPE_EV_EMPTY;
     }
@@ -217,7 +225,8 @@ static uint64_t pmsidr_read(CPUARMState *env, const ARMCPRegInfo *ri)
 {
     ARMCPU *cpu = env_archcpu(env);
     uint64_t id = R_PMSIDR_FE_MASK | R_PMSIDR_FT_MASK | R_PMSIDR_FL_MASK |
-                  R_PMSIDR_ARCHINST_MASK | R_PMSIDR_FNE_MASK;
+                  R_PMSIDR_ARCHINST_MASK |
+                  (cpu->prop_spe_v1 ? R_PMSIDR_LDS_MASK : R_PMSIDR_FNE_MASK);
 
     id = FIELD_DP64(id, PMSIDR, MAXSIZE, SPE_RECORD_SIZE_LOG2);
     id = FIELD_DP64(id, PMSIDR, COUNTSIZE, PMSIDR_COUNTSIZE_12_BIT);
@@ -334,6 +343,8 @@ static const ARMCPRegInfo spe_reginfo[] = {
 static const Property spe_properties[] = {
     DEFINE_PROP_BOOL("spe", ARMCPU, prop_spe, false),
     DEFINE_PROP_BOOL("spe-fpf", ARMCPU, prop_spe_fpf, true),
+    DEFINE_PROP_BOOL("spe-v1", ARMCPU, prop_spe_v1, false),
+    DEFINE_PROP_UINT32("spe-fault-every", ARMCPU, prop_spe_fault_every, 0),
 };
 
 void arm_spe_add_properties(ARMCPU *cpu)
@@ -345,8 +356,11 @@ void arm_spe_add_properties(ARMCPU *cpu)
 
 void arm_spe_realize(ARMCPU *cpu)
 {
+    unsigned version = cpu->prop_spe_v1 ? PMSVER_V1P1 : PMSVER_V1P2;
+
+    cpu->prop_spe_fpf &= !cpu->prop_spe_v1;
     cpu->isar.id_aa64dfr0 = FIELD_DP64(cpu->isar.id_aa64dfr0, ID_AA64DFR0,
-                                       PMSVER, cpu->prop_spe ? PMSVER_V1P2 : 0);
+                                       PMSVER, cpu->prop_spe ? version : 0);
     if (!cpu->prop_spe) {
         return;
     }
@@ -355,6 +369,20 @@ void arm_spe_realize(ARMCPU *cpu)
     define_arm_cp_regs(cpu, spe_reginfo);
     arm_register_pre_el_change_hook(cpu, spe_pre_el_change, NULL);
     arm_register_el_change_hook(cpu, spe_post_el_change, NULL);
+}
+
+void arm_spe_power_down(ARMCPU *cpu)
+{
+    CPUARMState *env = &cpu->env;
+
+    if (cpu->spe) {
+        /* The enables reset to 0, and the rest to values that will not do. */
+        env->spe.pmblimitr = env->spe.pmbptr = 0;
+        env->spe.pmscr_el1 = env->spe.pmscr_el2 = 0;
+        env->spe.pmsirr = R_PMSIRR_INTERVAL_MASK;
+        env->spe.pmsfcr = R_PMSFCR_FT_MASK | R_PMSFCR_ST_MASK;
+        spe_set_counter(env, UINT32_MAX);
+    }
 }
 
 void arm_spe_reset(ARMCPU *cpu)

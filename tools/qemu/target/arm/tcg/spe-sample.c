@@ -8,6 +8,7 @@
 #include "cpu.h"
 #include "cpu-features.h"
 #include "internals.h"
+#include "events-internal.h"
 #include "spe-internal.h"
 
 #define HELPER_H "tcg/helper-spe.h"
@@ -183,6 +184,29 @@ static bool sample_copy_as_load(CPUARMState *env)
     return random_byte(env) & 1;
 }
 
+static void note_access(CPUARMState *env, const CacheAccess *access)
+{
+    SPESample *s = &env_archcpu(env)->spe->sample;
+
+    if (s->has_outcome || !(s->op.events & SPE_EV_L1D_ACCESS) ||
+        ((access->addr ^ s->op.vaddr) & R_SPE_ADDR_ADDR_MASK)) {
+        return;
+    }
+    s->has_outcome = true;
+    s->level = access->level;
+    s->tlb = access->tlb;
+    s->op.events |= access->tlb == CACHE_TLB_WALK ? SPE_EV_TLB_WALK : 0;
+    s->op.latency += cache_tlb_latency(access->tlb);
+
+    /* A store retires without waiting for its line. */
+    if (access->type == MMU_DATA_LOAD) {
+        s->op.events |= (s->level > CACHE_L1 ? SPE_EV_L1D_REFILL : 0) |
+                        (s->level > CACHE_L2 ? SPE_EV_LLC_ACCESS : 0) |
+                        (s->level == CACHE_RAM ? SPE_EV_LLC_MISS : 0);
+        s->op.latency += cache_latency(s->level) - cache_latency(CACHE_L1);
+    }
+}
+
 static void start_sample(CPUARMState *env, uint64_t pc, uint32_t insn)
 {
     ARMSPE *spe = env_archcpu(env)->spe;
@@ -197,6 +221,10 @@ static void start_sample(CPUARMState *env, uint64_t pc, uint32_t insn)
     collect_timestamp(env, s);
     if (s->op.class == SPE_CLASS_LDST) {
         collect_data_address(env, s);
+    }
+
+    if (env_archcpu(env)->events) {
+        env_archcpu(env)->events->on_access = note_access;
     }
 
     spe->count[ARM_SPE_COUNT_FEED]++;
@@ -225,15 +253,27 @@ static bool passes_filters(CPUARMState *env, const SPEOp *op)
 /* @outcome says whether the instruction retired, took an exception or both. */
 static void complete_sample(CPUARMState *env, uint32_t outcome)
 {
-    ARMSPE *spe = env_archcpu(env)->spe;
+    ARMCPU *cpu = env_archcpu(env);
+    ARMSPE *spe = cpu->spe;
     SPESample *s = &spe->sample;
 
     env->spe.in_flight = false;
     s->op.events |= outcome;
 
+    if (cpu->events) {
+        cpu->events->on_access = NULL;
+        arm_events_resolve(env);
+        if (s->op.class == SPE_CLASS_BRANCH && cpu->events->last_missed) {
+            s->op.events |= SPE_EV_MISPREDICTED;
+        }
+    }
+    if (cpu->prop_spe_v1 && s->op.type == R_PMSFCR_ST_MASK) {
+        s->op.events &= ~SPE_EV_L1D_ACCESS;
+    }
+
     /* An exception return must not reveal where unprofiled code runs. */
     if (s->op.class == SPE_CLASS_BRANCH && (outcome & SPE_EV_RETIRED) &&
-        !(s->op.events & SPE_EV_NOT_TAKEN) &&
+        (cpu->prop_spe_v1 || !(s->op.events & SPE_EV_NOT_TAKEN)) &&
         arm_spe_enabled(env, arm_current_el(env))) {
         set_address(s, SPE_ADDR_TARGET, pc_payload(env, env->pc));
     }

@@ -51,13 +51,13 @@ void take_branch(CPUX86State *env, X86BranchKind kind, target_ulong from,
 void helper_pmu_not_taken(CPUX86State *env, target_ulong from)
 {
     count_branch(env->pmu, X86_BR_NOT_TAKEN, from, 0,
-                 x86_bp_missed_direction(&env->pmu->predictor, from, false));
+                 bp_missed_direction(&env->pmu->predictor, from, false));
 }
 
 void helper_pmu_jcc(CPUX86State *env, target_ulong from, target_ulong to)
 {
     take_branch(env, X86_BR_JCC, from, to,
-                x86_bp_missed_direction(&env->pmu->predictor, from, true));
+                bp_missed_direction(&env->pmu->predictor, from, true));
 }
 
 void helper_pmu_jmp(CPUX86State *env, target_ulong from, target_ulong to)
@@ -68,7 +68,7 @@ void helper_pmu_jmp(CPUX86State *env, target_ulong from, target_ulong to)
 void helper_pmu_jmp_ind(CPUX86State *env, target_ulong from, target_ulong to)
 {
     take_branch(env, X86_BR_JMP_IND, from, to,
-                x86_bp_missed_target(&env->pmu->predictor, from, to));
+                bp_missed_target(&env->pmu->predictor, from, to));
 }
 
 void helper_pmu_call(CPUX86State *env, target_ulong from, target_ulong to,
@@ -78,7 +78,7 @@ void helper_pmu_call(CPUX86State *env, target_ulong from, target_ulong to,
 
     /* A zero-length call only fetches EIP, and no return will match it. */
     if (to != next) {
-        x86_bp_push_return(&pmu->predictor, next);
+        bp_push_return(&pmu->predictor, next);
     } else if (pmu->lbr.select & LBR_SELECT_CALL_STACK) {
         count_branch(pmu, X86_BR_CALL, from, to, false);
         return;
@@ -89,15 +89,15 @@ void helper_pmu_call(CPUX86State *env, target_ulong from, target_ulong to,
 void helper_pmu_call_ind(CPUX86State *env, target_ulong from, target_ulong to,
                          target_ulong next)
 {
-    x86_bp_push_return(&env->pmu->predictor, next);
+    bp_push_return(&env->pmu->predictor, next);
     take_branch(env, X86_BR_CALL_IND, from, to,
-                x86_bp_missed_target(&env->pmu->predictor, from, to));
+                bp_missed_target(&env->pmu->predictor, from, to));
 }
 
 void helper_pmu_ret(CPUX86State *env, target_ulong from, target_ulong to)
 {
     take_branch(env, X86_BR_RET, from, to,
-                x86_bp_missed_return(&env->pmu->predictor, to));
+                bp_missed_return(&env->pmu->predictor, to));
 }
 
 /*

@@ -192,10 +192,7 @@ static const VMStateDescription vmstate_pmu = {
         VMSTATE_UINT64(tsc, X86PMU),
         VMSTATE_UINT32(cycle_fraction, X86PMU),
         VMSTATE_UINT32(pmi_hold, X86PMU),
-        VMSTATE_UINT8_ARRAY(predictor.direction, X86PMU, X86_BP_DIRECTIONS),
-        VMSTATE_UINT64_ARRAY(predictor.target, X86PMU, X86_BP_TARGETS),
-        VMSTATE_UINT64_ARRAY(predictor.returns, X86PMU, X86_BP_RETURNS),
-        VMSTATE_UINT8(predictor.depth, X86PMU),
+        VMSTATE_BRANCH_PREDICTOR(predictor, X86PMU),
         VMSTATE_END_OF_LIST()
     }
 };

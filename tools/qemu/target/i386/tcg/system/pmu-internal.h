@@ -17,10 +17,10 @@
 #ifndef I386_TCG_PMU_INTERNAL_H
 #define I386_TCG_PMU_INTERNAL_H
 
+#include "accel/tcg/branch-predictor.h"
 #include "accel/tcg/cache-model.h"
 #include "tcg/pmu.h"
 #include "pmu-lbr.h"
-#include "pmu-predictor.h"
 
 #define X86_PMU_COUNTERS    13
 #define X86_PMU_REGS        16
@@ -230,7 +230,7 @@ struct X86PMU {
     /* Ticks for which a PMI goes on waiting for the APIC to be unmasked. */
     uint32_t pmi_hold;
 
-    X86Predictor predictor;
+    BranchPredictor predictor;
 };
 
 /* pmu-cpu.c */

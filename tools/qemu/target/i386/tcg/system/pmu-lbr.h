@@ -8,7 +8,19 @@
 #define I386_TCG_PMU_LBR_H
 
 #include "qemu/bitops.h"
-#include "pmu-predictor.h"
+
+/* Taken branches come first, in the order of the bits of MSR_LBR_SELECT. */
+typedef enum X86BranchKind {
+    X86_BR_JCC,
+    X86_BR_CALL,
+    X86_BR_CALL_IND,
+    X86_BR_RET,
+    X86_BR_JMP_IND,
+    X86_BR_JMP,
+    X86_BR_FAR,
+    X86_BR_NOT_TAKEN,
+    X86_BR_KINDS
+} X86BranchKind;
 
 #define X86_LBR_DEPTH 32
 

@@ -7,26 +7,17 @@
 #include "qemu/osdep.h"
 #include "cpu.h"
 #include "exec/cpu_ldst.h"
-#include "exec/exec-all.h"
 #include "exec/helper-proto.h"
 #include "pmu-internal.h"
 
 static void count_access(X86PMU *pmu, target_ulong ip, int mmu_idx,
                          CacheAccess *access)
 {
-    /* What is writable is readable, and a probe for a store would dirty it. */
-    MMUAccessType probe = access->type == MMU_INST_FETCH ? MMU_INST_FETCH :
-                          MMU_DATA_LOAD;
-    CPUTLBEntryFull *full;
     unsigned outcome;
 
-    if (probe_access_full_mmu(pmu->env, access->addr, 0, probe, mmu_idx, NULL,
-                              &full) & TLB_INVALID_MASK) {
+    if (!cache_model_access(pmu->caches, mmu_idx, access)) {
         return;
     }
-    access->phys = full->phys_addr | (access->addr & ~TARGET_PAGE_MASK);
-    access->lg_page_size = full->lg_page_size;
-    cache_model_access(pmu->caches, access);
 
     outcome = cache_outcome(access);
     pmu->accesses[outcome]++;

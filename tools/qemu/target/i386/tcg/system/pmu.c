@@ -70,7 +70,7 @@ void x86_pmu_watch_accesses(X86PMU *pmu)
     x86_pmu_watch_branches(pmu);
     pmu->hflags |= HF_PMU_MEMORY_MASK;
     if (!pmu->caches) {
-        pmu->caches = cache_model_new(env_cpu(pmu->env)->cpu_index);
+        pmu->caches = cache_model_new(env_cpu(pmu->env));
     }
 }
 
