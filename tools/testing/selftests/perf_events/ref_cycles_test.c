@@ -157,7 +157,7 @@ TEST_F(ref, groups_with_cycles)
 	for (int leads = 0; leads < 2; leads++) {
 		int leader = event_open(leads ? &self->attr : &cycles, 0, -1, -1);
 		int member = event_open(leads ? &cycles : &self->attr, 0, -1, leader);
-		double ratio;
+		double core_hz;
 
 		ASSERT_LE(0, leader);
 		ASSERT_LE(0, member);
@@ -165,10 +165,11 @@ TEST_F(ref, groups_with_cycles)
 		ASSERT_EQ(0, event_disable(leader));
 		ASSERT_EQ(0, event_enable(leader));
 		expect_rate(_metadata, leads ? leader : member, self->hz);
-		/* No core runs at a tenth of its reference rate while it is busy, or at ten times. */
-		ratio = (double)event_count(leader) / event_count(member);
-		EXPECT_TRUE(ratio > 0.1 && ratio < 10)
-			TH_LOG("the leader counted %f times as much", ratio);
+		/* Both have counted: a busy core runs at between 200 MHz and 10 GHz. */
+		core_hz = (double)self->hz * event_count(leads ? member : leader) /
+			  event_count(leads ? leader : member);
+		EXPECT_TRUE(core_hz > 2e8 && core_hz < 1e10)
+			TH_LOG("the core ran at %.0f Hz", core_hz);
 		close(member);
 		close(leader);
 	}

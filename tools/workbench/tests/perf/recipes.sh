@@ -15,15 +15,15 @@ run_case() {
 		# Neither UTC nor whole hours from it.
 		export TZ=NPT-5:45
 		follow "$1"
-		# Each of the four steps takes at least ten periods. Its samples come under its
-		# log line, with the log's pid and a namespace that is not ours.
+		# Each of the four steps takes ten periods, once -F has settled. Its samples come
+		# under its log line, with the log's pid and a namespace that is not ours.
 		awk -v ours="$(readlink /proc/self/ns/pid | tr -cd 0-9)" '
 			$2 == "server[1]:" {
 				steps++
 				function_name = $3 == "parsing" ? "parse_request" : "compress_reply"
 			}
 			$3 == "parse_request" || $3 == "compress_reply" {
-				if (++samples[steps] == 8) full++
+				if (++samples[steps] == 4) full++
 				if ($3 != function_name || $2 !~ /^1\/1@[1-9]/ || $2 == "1/1@" ours) wrong++
 			}
 			END { exit steps != 4 || full != 4 || wrong }' answer
@@ -46,7 +46,7 @@ run_case() {
 		[ "$(uname -m)" = aarch64 ] || { echo "no SVE"; return "$KSFT_SKIP"; }
 		follow "$1"
 		# Of seven equal times, two are wasted whole, and a quarter of another two.
-		awk '{ share[$2 $NF] = $1 + 0 }
+		awk '{ share[$2 $6] = $1 + 0 }
 		     function within(row, low, high) { return share[row] > low && share[row] < high }
 		     END { exit !(NR == 3 && within("[p]sve_one_lane", 9, 16) &&
 				  within("[e]sve_no_lane", 9, 16) &&

@@ -75,7 +75,7 @@ spe_names_the_field() {
 
 spe_names_the_term() {
 	has arm_spe_0
-	blames "event_filter" "sampling/|load_filter" \
+	blames "'event_filter'" "sampling/|'load_filter'" \
 		record -e arm_spe_0/load_filter=1,event_filter=1/
 }
 
