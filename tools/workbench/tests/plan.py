@@ -33,12 +33,10 @@ NEEDS: dict[str, Callable[[Target], Files]] = {
     "recipes": perf_suite.recipes,
     "programs": programs_suite.files,
     "consumer": lambda target: {"/bin/consumer": programs.build(target, programs.CONSUMER)},
-    "chase": lambda target: {"/bin/chase": programs.build(target, SUITES / "qemu_x86/chase.c")},
+    "chase": lambda target: {"/bin/chase": programs.build(target, SUITES / "caches/chase.c")},
     "spe-cost": lambda target: {
         "/bin/spe_cost": programs.build(target, programs.WORKLOADS / "spe_cost.c")},
     "aux-pmu": lambda target: {"/aux_pmu.ko": kernel.module(target, SUITES / "stress/aux_pmu")},
-    "spe-power-down": lambda target: {
-        "/spe_power_down.ko": kernel.module(target, SUITES / "spe/power_down")},
 }
 
 
@@ -46,6 +44,7 @@ def on_host(seed: int) -> dict[str, Callable[[Target, Machine], Iterable[Case]]]
     """The tests with `host = true`, by name."""
     return {
         "fuzz": partial(fuzz.check, seed),
+        "qemu-arm-branches": qemu_arm.branches,
         "qemu-arm-firmware": qemu_arm.check,
         "qemu-x86-driver": driver.check,
         "qemu-x86-registers": registers.check,
@@ -81,6 +80,10 @@ class Test:
     packages: list[str] = field(default_factory=list)
     icount: bool = False
     cmdline: str = ""
+    # More properties for the machine's CPU.
+    properties: str = ""
+    # The one vCPU to run it on, where they differ.
+    cpu: int | None = None
     # After these it is killed.
     seconds: int = 500
     # Every case also passes on the stock kernel.

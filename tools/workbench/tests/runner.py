@@ -33,7 +33,7 @@ class Outcome:
 
 
 def _label(test: plan.Test) -> str:
-    return test.name + ("-i386" if test.compat else "")
+    return test.name + "-i386" * test.compat + f"-cpu{test.cpu}" * (test.cpu is not None)
 
 
 def _judge(target: Target, machine: str, test: plan.Test, cases: list[tap.Case]) -> list[Outcome]:
@@ -86,6 +86,7 @@ def boot(
     runnable = [test for test in tests if not test.kunit]
     script = "export PERF_TEST_DESTRUCTIVE=1\n" + "".join(
         f"echo '# begin {_label(test)}'\n"
+        f"{f'taskset -c {test.cpu} ' * (test.cpu is not None)}"
         f"timeout -s KILL {test.seconds} /tests/{_label(test)} {shlex.join(test.args)} 2>&1\n"
         f"printf '\n# end {_label(test)}: %d\n' $?\n"
         for test in runnable
@@ -123,11 +124,14 @@ def _on_machine(
     boots = defaultdict(list)
     for test in tests:
         if not (test.host or test.units):
-            boots[test.icount or machine.icount, test.cmdline, tuple(test.packages)].append(test)
+            own = replace(machine, icount=test.icount or machine.icount,
+                          cpu=machine.cpu + test.properties)
+            boots[own, test.cmdline, tuple(test.packages)].append(test)
     outcomes = []
-    for (icount, cmdline, more), group in boots.items():
-        name = "test" + "-icount" * icount + f"-{group[0].name}" * bool(cmdline or more)
-        outcomes += boot(target, replace(machine, icount=icount), group, name, cmdline)
+    for (own, cmdline, more), group in boots.items():
+        special = cmdline or more or group[0].properties
+        name = "test" + "-icount" * own.icount + f"-{group[0].name}" * bool(special)
+        outcomes += boot(target, own, group, name, cmdline)
     for test in tests:
         if test.host or test.units:
             print(f"# {machine.name}: {test.name}, on the host", flush=True)
@@ -164,6 +168,7 @@ def run(options: Options) -> int:
         packages.require(*packages.TEST)
     outcomes = []
     for machine in options.machines:
-        some = [test for test in tests if test.name in names and machine in test.machines]
+        some = [test for test in tests if test.name in names and machine in test.machines
+                and (test.cpu or 0) < (1 if options.machine.icount else options.machine.smp)]
         outcomes += _on_machine(*options.on(machine), some, seed)
     return verdict(options.target, outcomes)

@@ -2,21 +2,12 @@
 /*
  * The parts of QEMU's SPE model that Linux cannot provoke: buffer faults, the
  * controls of EL2 and EL3, reset and migration. This runs at EL3 on the virt
- * machine, with the MMU off. bare_metal.py reads what it prints.
+ * machine, with the MMU off.
  */
 #include <stdalign.h>
-#include <stdbool.h>
 
-#include "firmware_entry.h"
+#include "firmware.h"
 
-#define BIT(n)		(1UL << (n))
-#define MMIO(address)	__atomic_load_n((unsigned int *)(address), __ATOMIC_RELAXED)
-#define READ(reg)	({ u64 v_; asm volatile("mrs %0, " #reg : "=r" (v_) : : "memory"); v_; })
-#define WRITE(reg, v)	({ asm volatile("msr " #reg ", %0; isb" : : "r" ((u64)(v)) : "memory"); })
-
-#define UART_DATA	0x09000000
-#define UART_FLAGS	0x09000018
-#define UART_RX_EMPTY	BIT(4)
 #define GICR_ISPENDR0	0x080b0200
 #define SPE_INTID	21
 
@@ -63,27 +54,6 @@
 static alignas(4096) u64 level1[512];
 static alignas(4096) u64 level2[512];
 static alignas(4096) u64 stage2[512];
-
-static void print(const char *text)
-{
-	while (*text)
-		__atomic_store_n((unsigned int *)UART_DATA, *text++, __ATOMIC_RELAXED);
-}
-
-static void check(bool good, const char *name)
-{
-	print(good ? "ok " : "not ok ");
-	print(name);
-	print("\n");
-}
-
-static void ask_host(const char *request)
-{
-	print(request);
-	while (MMIO(UART_FLAGS) & UART_RX_EMPTY)
-		;
-	MMIO(UART_DATA);
-}
 
 static bool interrupt_asserted(void)
 {
