@@ -77,7 +77,7 @@ unsigned int perf_buffered_begin(struct perf_event *event)
 		WRITE_ONCE(perf_batches_seen, true);
 
 	guard(rcu)();
-	rb = rcu_dereference(owner->rb);
+	rb = READ_ONCE(owner->rb);
 
 	WRITE_ONCE(batch->event, owner);
 	WRITE_ONCE(batch->rb, rb);
@@ -168,7 +168,7 @@ void perf_buffered_flush_ioctl(struct perf_event *event, unsigned int cmd)
 	switch (cmd) {
 	case PERF_EVENT_IOC_PAUSE_OUTPUT:
 		/* This applies to every event that shares the buffer. */
-		want.rb = rcu_access_pointer(event->rb);
+		want.rb = READ_ONCE(event->rb);
 		fallthrough;
 	case PERF_EVENT_IOC_REFRESH:
 	case PERF_EVENT_IOC_SET_OUTPUT:

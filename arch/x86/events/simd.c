@@ -13,7 +13,6 @@
 #include <asm/insn.h>
 #include <asm/perf_simd.h>
 #include <asm/ptrace.h>
-#include <asm/text-patching.h>
 
 /* Whole words are much cheaper to copy than MAX_INSN_SIZE bytes. */
 #define FETCH_SIZE	ALIGN(MAX_INSN_SIZE, sizeof(long))
@@ -35,7 +34,7 @@ static bool is_inside_kprobe(unsigned long ip)
 {
 	struct kprobe *probe = preemptible() ? NULL : kprobe_running();
 
-	return probe && ip == (unsigned long)probe->addr + INT3_INSN_SIZE;
+	return probe && ip == (unsigned long)probe->addr + sizeof(kprobe_opcode_t);
 }
 
 u64 perf_arch_simd_decode(unsigned long ip, bool user)
@@ -45,7 +44,7 @@ u64 perf_arch_simd_decode(unsigned long ip, bool user)
 	int len;
 
 	if (!user && is_inside_kprobe(ip))
-		ip -= INT3_INSN_SIZE;
+		ip -= sizeof(kprobe_opcode_t);
 
 	len = min_t(int, FETCH_SIZE, PAGE_SIZE - offset_in_page(ip));
 	if (!read_text(code, ip, len, user))

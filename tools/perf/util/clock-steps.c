@@ -269,9 +269,10 @@ static int start_holding(struct perf_session *session)
 	list_for_each_entry_safe(queued, next, &oe->events, list) {
 		struct perf_sample_id *sid = evlist__event2sid(session->evlist, queued->event);
 		struct lane *lane = find_lane(steps, lane_key(session, queued->event, sid));
+		bool older = queued->timestamp <= oe->next_flush;
 
-		if (!lane || lane__add(lane, session, queued, /*stepped=*/false,
-				       steps->round - (queued->timestamp <= oe->next_flush)))
+		if (!lane ||
+		    lane__add(lane, session, queued, /*stepped=*/false, steps->round - older))
 			return -ENOMEM;
 		ordered_events__delete(oe, queued);
 		oe->last = NULL;

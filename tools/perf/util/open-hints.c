@@ -33,7 +33,7 @@
 #include "target.h"
 
 /* Within the limits of every PMU that samples. */
-#define PLAIN_PERIOD	(1 << 20)
+#define PLAIN_PERIOD	1000000
 
 struct setting {
 	const char *name;
@@ -260,7 +260,8 @@ static void blame_clock(struct probe *probe)
 static void blame_privilege(struct probe *probe, const char *what)
 {
 	if (!probe->limited)
-		say(probe, "Access to performance monitoring and observability operations is limited.\n");
+		say(probe,
+		    "Access to performance monitoring and observability operations is limited.\n");
 	probe->limited = true;
 	say(probe, "%s takes CAP_PERFMON, or a lower kernel.perf_event_paranoid than %d.\n",
 	    what, perf_event_paranoid());
@@ -304,11 +305,13 @@ static void blame(struct probe *probe, const struct setting *setting, int err,
 	else if (mask->freq && bad->freq && !above_max_rate(bad->sample_freq))
 		say(probe, "%s needs a fixed period: use -c in place of -F.\n", pmu_name(probe));
 	else if (mask->freq && bad->freq)
-		say(probe, "%s: that frequency is above kernel.perf_event_max_sample_rate.\n", event);
+		say(probe, "%s: that frequency is above kernel.perf_event_max_sample_rate.\n",
+		    event);
 	else if (mask->branch_sample_type & PERF_SAMPLE_BRANCH_CYCLES_SUM)
 		say(probe, "-j cycles_sum: this CPU's branch records have no cycle counts.\n");
 	else if (mask->sample_type & PERF_SAMPLE_BRANCH_STACK)
-		say(probe, "%s: PMU Hardware or event type doesn't support branch stack sampling.\n",
+		say(probe,
+		    "%s: PMU Hardware or event type doesn't support branch stack sampling.\n",
 		    event);
 	else
 		say(probe, "%s: %s doesn't support %s.\n", event, pmu_name(probe), setting->name);
@@ -385,12 +388,12 @@ static int blame_term(void *state, const char *name, int config, const unsigned 
 	struct perf_event_attr mask = {}, next = terms->attr, bare;
 	__u64 *field = config_field(&mask, config);
 	struct probe *probe = terms->probe;
-	int bit, err;
+	int err;
 
 	if (!bits || !field)
 		return 0;
-	for_each_set_bit(bit, bits, 64)
-		*field |= 1ULL << bit;
+	for (int bit = 0; bit < 64; bit++)
+		*field |= (__u64)!!test_bit(bit, bits) << bit;
 
 	if (terms->adding)
 		copy_bits(&next, probe->attr, &mask);
@@ -464,7 +467,8 @@ static void blame_event(struct probe *probe, int err, int full_err)
 	}
 
 	if (uses_mperf(probe)) {
-		say(probe, "%s is not supported: on this CPU it is MPERF, which cannot leave out the kernel.\n",
+		say(probe,
+		    "%s is not supported: here it is MPERF, which cannot leave out the kernel.\n",
 		    event);
 		blame_privilege(probe, "Counting without ':u'");
 		return;
@@ -475,9 +479,11 @@ static void blame_event(struct probe *probe, int err, int full_err)
 	on_cpu.flags = 0;
 	if (probe->pid != -1 && !find_bare(&on_cpu, probe->attr, &bare)) {
 		if (probe->evsel->cgrp)
-			say(probe, "%s: %s doesn't support cgroups (-G).\n", event, pmu_name(probe));
+			say(probe, "%s: %s doesn't support cgroups (-G).\n",
+			    event, pmu_name(probe));
 		else
-			say(probe, "Invalid event (%s) in per-thread mode, enable system wide with '-a'.\n",
+			say(probe,
+			    "Invalid event (%s) in per-thread mode, enable system wide with '-a'.\n",
 			    event);
 		return;
 	}
@@ -564,7 +570,8 @@ static int open_hint(struct evsel *evsel, int err, bool settings_only, char *msg
 		else
 			blame_event(&probe, bare_err, err);
 		if (probe.len && !bare_err && uses_mperf(&probe))
-			say(&probe, "On this CPU it is MPERF, which can neither sample nor filter.\n");
+			say(&probe,
+			    "On this CPU it is MPERF, which can neither sample nor filter.\n");
 	}
 
 	/* Any EINVAL makes evsel__open() suspect the clock, and then fail all later events. */

@@ -52,6 +52,7 @@ struct cpu_buffer {
 };
 
 struct on_cpu {
+	/* Between the reader and perf stat, for the buffers and sets. */
 	struct mutex lock;
 	pthread_t reader;
 	int stop_fd;

@@ -54,7 +54,7 @@ bool evsel__is_ref_time(const struct evsel *evsel)
 }
 
 /* For metrics, which see counts without their scale. 0 if it is not known. */
-double ref_cycles_hz(void)
+double ref_time__hz(void)
 {
 	struct perf_pmu *pmu = NULL;
 	unsigned long long hz;
@@ -149,7 +149,7 @@ static double enabled_share(struct perf_stat_config *config, struct evsel *evsel
 	const struct perf_cpu_map *asked = evlist__core(evsel->evlist)->user_requested_cpus;
 	const struct perf_stat_aggr *aggr = &evsel->stats->aggr[aggr_idx];
 	/* In a file, an event has all CPUs of its PMU, also those that -C left out. */
-	int nr_cpus = min(aggr->nr, (int)perf_cpu_map__nr(asked));
+	int nr_cpus = min_t(int, aggr->nr, perf_cpu_map__nr(asked));
 	double of_cpus = aggr->counts.ena / (elapsed * nr_cpus);
 
 	/* A file does not say whether an event was of a cgroup, or was paused. */

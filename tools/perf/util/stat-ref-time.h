@@ -11,7 +11,7 @@ struct perf_stat_config;
 struct perf_stat_output_ctx;
 
 bool evsel__is_ref_time(const struct evsel *evsel);
-double ref_cycles_hz(void);
+double ref_time__hz(void);
 
 void ref_time__prepare_run(struct perf_stat_config *config, struct evlist *evlist);
 void ref_time__start_run(void);

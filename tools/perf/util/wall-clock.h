@@ -12,10 +12,8 @@ struct option;
 /* Holds any date, with nanoseconds. */
 #define WALL_CLOCK_LEN	32
 
-#define OPTS_WALL_CLOCK									\
-	OPT_CALLBACK_NOOPT(0, "dates", NULL, NULL, "Show wall-clock time stamps as dates",	\
-			   wall_clock__parse_option),					\
-	OPT_CALLBACK_NOOPT(0, "raw-time", NULL, NULL, "Show wall-clock time stamps as seconds",	\
+#define OPT_WALL_CLOCK(name, as)							\
+	OPT_CALLBACK_NOOPT(0, name, NULL, NULL, "Show wall-clock time stamps as " as,	\
 			   wall_clock__parse_option)
 
 int wall_clock__parse_option(const struct option *opt, const char *arg, int unset);

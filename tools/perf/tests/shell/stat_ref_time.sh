@@ -24,7 +24,8 @@ check() {
 			for (i = 0; i < n; i++) {
 				sum = busy[i] + idle[i]
 				if (sum < 99.8 || sum > 100.2 ||
-				    busy[i] < 90 * spins / elapsed || idle[i] < 90 * sleeps / elapsed)
+				    busy[i] < 90 * spins / elapsed ||
+				    idle[i] < 90 * sleeps / elapsed)
 					exit 1
 			}
 			exit !n || n != m

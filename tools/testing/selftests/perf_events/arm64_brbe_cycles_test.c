@@ -62,7 +62,7 @@ FIXTURE_TEARDOWN(brbe)
  * Whether most calls have so many units under @filter. Beside it, a second
  * event has the hardware record what @others asks for.
  */
-static void expect_units(struct __test_metadata *_metadata, FIXTURE_DATA(brbe) *self,
+static void expect_units(struct __test_metadata *_metadata, FIXTURE_DATA(brbe) * self,
 			 __u64 filter, __u64 others, bool syscall, int units)
 {
 	struct perf_event_attr attr = core_pmu_event(&self->pmu, PERF_COUNT_HW_CPU_CYCLES);

@@ -128,9 +128,9 @@ FIXTURE_TEARDOWN_PARENT(clock)
 }
 
 /* Four times in each run: in the middle of some batch, as likely as not. */
-typedef bool disturb_fn(FIXTURE_DATA(clock) *self, int nth);
+typedef bool disturb_fn(FIXTURE_DATA(clock) * self, int nth);
 
-static void check_times(struct __test_metadata *_metadata, FIXTURE_DATA(clock) *self,
+static void check_times(struct __test_metadata *_metadata, FIXTURE_DATA(clock) * self,
 			clockid_t clock, disturb_fn *disturb)
 {
 	static __u64 began[ROUNDS], ended[ROUNDS];
@@ -185,7 +185,7 @@ TEST_F(clock, steady)
 	check_times(_metadata, self, variant->id, NULL);
 }
 
-static bool step_to_and_fro(FIXTURE_DATA(clock) *self, int nth)
+static bool step_to_and_fro(FIXTURE_DATA(clock) * self, int nth)
 {
 	int seconds = step(nth % 2 ? 1 : -1);
 
@@ -201,7 +201,7 @@ TEST_F(clock, across_steps)
 }
 
 /* By a tenth, which is as far as it goes. */
-static bool slew_to_and_fro(FIXTURE_DATA(clock) *self, int nth)
+static bool slew_to_and_fro(FIXTURE_DATA(clock) * self, int nth)
 {
 	return set_tick(nth % 2 ? 9000 : 11000);
 }

@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Usage: chase KIB STEPS, to follow pointers at random through that much memory,
- * or chase share, for two threads that write to one line.
+ * or chase share, for two threads that write to the same lines.
  */
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <stdlib.h>
 
-#define LINE	64
+#define LINE		64
+#define SHARED_LINES	1000
+#define TURNS		200
 
-static long shared_line[LINE / sizeof(long)] __attribute__((__aligned__(LINE)));
+static long shared[SHARED_LINES][LINE / sizeof(long)] __attribute__((__aligned__(LINE)));
+static sem_t turns[2];
 
 static __attribute__((__noipa__)) void *follow(void **at, long steps)
 {
@@ -26,11 +30,12 @@ static void *bounce(void *arg)
 	CPU_ZERO(&cpus);
 	CPU_SET(cpu, &cpus);
 	sched_setaffinity(0, sizeof(cpus), &cpus);
-	/* They take turns, so that the line moves however the host runs the vCPUs. */
-	for (long turn = cpu; turn < 4000; turn += 2) {
-		while (__atomic_load_n(&shared_line[0], __ATOMIC_RELAXED) != turn)
-			;
-		__atomic_store_n(&shared_line[0], turn + 1, __ATOMIC_RELAXED);
+	/* They take turns, so that the lines move however the host runs the vCPUs. */
+	for (int turn = 0; turn < TURNS; turn++) {
+		sem_wait(&turns[cpu]);
+		for (int line = 0; line < SHARED_LINES; line++)
+			shared[line][cpu]++;
+		sem_post(&turns[!cpu]);
 	}
 	return NULL;
 }
@@ -42,6 +47,8 @@ int main(int argc, char **argv)
 	char *memory;
 
 	if (!lines) {
+		sem_init(&turns[0], 0, 1);
+		sem_init(&turns[1], 0, 0);
 		pthread_create(&other, NULL, bounce, (void *)1);
 		bounce(0);
 		return pthread_join(other, NULL);

@@ -23,7 +23,7 @@ generic_events() {
 
 # Usage: level KIB. Where most of the loop's loads were served.
 level() {
-	taskset 1 perf mem -t load record -q -B -N --no-bpf-event --ldlat 0 -c 4096 -- \
+	taskset 1 perf mem -t load record -B -N --no-bpf-event --ldlat 0 -c 4096 -- \
 		chase "$1" $STEPS
 	perf script --itrace=M -F ip,sym,data_src | grep ' follow$' | grep -o 'LVL [^|]*' | grep -v N/A |
 		sort | uniq -c | sort -rn | tee /dev/stderr | head -n 1
@@ -35,11 +35,11 @@ perf_mem() {
 }
 
 perf_c2c() {
-	perf c2c record -- -q -B -N --no-bpf-event -c 2000 chase share
-	perf c2c report --stdio >report
-	grep -E 'HITM|bounce' report
-	grep -q -E 'Load Local HITM +: +[1-9]' report
-	grep -q bounce report
+	perf c2c record -- -q -B -N --no-bpf-event -c 1024 chase share
+	perf c2c report --stdio >table
+	grep -E 'HITM|bounce' table
+	grep -q -E 'Load Local HITM +: +[1-9]' table
+	grep -q bounce table
 }
 
 run_cases generic_events perf_mem perf_c2c

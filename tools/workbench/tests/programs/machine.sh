@@ -18,9 +18,9 @@ stock_cgroups() {
 	mkdir /sys/fs/cgroup/inside
 	perf record -q -a -e syscalls:sys_enter_write -G inside --all-cgroups -- sh -c "
 		$writes; echo \$\$ >/sys/fs/cgroup/inside/cgroup.procs; exec $writes"
-	perf report --stdio -n --sort cgroup,comm >report
-	cat report
-	grep -q '100.00%  *77  */inside  *dd' report
+	perf report --stdio -n --sort cgroup,comm >table
+	cat table
+	grep -q '100.00%  *77  */inside  *dd' table
 }
 
 stock_kprobes() {
@@ -48,9 +48,9 @@ stock_sched() {
 
 stock_c2c() {
 	perf record -q -e page-faults:u -c 1 -d -W --phys-data --sample-cpu ls
-	perf c2c report --stdio >report
-	cat report
-	grep "Total records *: *$(perf script -F ip | wc -l)$" report
+	perf c2c report --stdio >table
+	cat table
+	grep "Total records *: *$(perf script -F ip | wc -l)$" table
 }
 
 stock_vendor_events() {

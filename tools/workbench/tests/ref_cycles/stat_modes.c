@@ -61,8 +61,8 @@ static const struct mode {
 }, own_load_modes[] = {
 	{ "a command under a shell that waits", STAT "-- sh -c \"$SELF 6; true\"", { 70 } },
 	{ "a command, repeated", STAT "-r 2 -x, -- $SELF 4", { 70 } },
-	{ "a report of intervals", ASIDE RECORD "-C 1 -I 400 --interval-count 2 -- "
-	  "sh -c \"$SELF 2; exec sleep 0.6\"; perf stat report -i stat.data", { 60, 1 } },
+	{ "a report of intervals", ASIDE RECORD "-C 1" INTERVALS
+	  " -- sh -c \"$SELF 2; exec sleep 0.6\"; perf stat report -i stat.data", { 60, 1 } },
 	{ "a last interval that is short", STAT "-I 1200 -- $SELF 9", { 70, 70 } },
 };
 

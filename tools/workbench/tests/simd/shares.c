@@ -79,9 +79,10 @@ FIXTURE_TEARDOWN(share)
 	ring_unmap(&self->ring);
 }
 
-static int simd_percent(FIXTURE_DATA(share) *self, void (*loop)(void))
+static void expect_share(struct __test_metadata *_metadata, FIXTURE_DATA(share) * self,
+			 void (*loop)(void), int expected)
 {
-	int known = 0, simd = 0;
+	int known = 0, simd = 0, percent;
 	struct sample s;
 
 	while (known < SAMPLES) {
@@ -91,24 +92,32 @@ static int simd_percent(FIXTURE_DATA(share) *self, void (*loop)(void))
 			simd += s.simd.isa != PERF_SIMD_ISA_NONE;
 		}
 	}
-	return (100 * simd + known / 2) / known;
+	percent = (100 * simd + known / 2) / known;
+	TH_LOG("%d%% SIMD, of %d%% expected", percent, expected);
+	EXPECT_LE(abs(percent - expected), TOLERANCE);
 }
 
-#define TEST_SHARE(loop, expected)						\
-TEST_F(share, loop)								\
-{										\
-	int percent = simd_percent(self, loop);					\
-										\
-	TH_LOG("%d%% SIMD, of %d%% expected", percent, expected);		\
-	EXPECT_LE(abs(percent - (expected)), TOLERANCE);			\
+TEST_F(share, scalar_first)
+{
+	expect_share(_metadata, self, scalar_first, 91);
 }
 
-TEST_SHARE(scalar_first, 91)
-TEST_SHARE(vector_first, 10)
-TEST_SHARE(two_blocks, 50)
+TEST_F(share, vector_first)
+{
+	expect_share(_metadata, self, vector_first, 10);
+}
+
+TEST_F(share, two_blocks)
+{
+	expect_share(_metadata, self, two_blocks, 50);
+}
+
 #ifdef __x86_64__
 /* Each iteration counts as an instruction. */
-TEST_SHARE(with_string, 20)
+TEST_F(share, with_string)
+{
+	expect_share(_metadata, self, with_string, 20);
+}
 #endif
 
 TEST_HARNESS_MAIN

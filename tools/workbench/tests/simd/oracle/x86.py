@@ -37,7 +37,7 @@ def _width(operands: str) -> int:
 def judge(code: bytes, text: str) -> Verdict | None:
     """None if the disassembler saw no instruction."""
     mnemonic, _, operands = PREFIXES.sub("", text.lower()).partition(" ")
-    if not mnemonic or mnemonic.startswith(".") or INVALID.search(text) or MISREAD.match(code.hex()):
+    if mnemonic[:1] in ("", ".") or INVALID.search(text) or MISREAD.match(code.hex()):
         return None
     operands = re.split(r"[#<]", operands)[0]
     # The text of an EVEX instruction on XMM or YMM registers can be that of a VEX one.
