@@ -5,15 +5,13 @@
  * Records carry the generic timer's count, while a perf clock can only be asked
  * for the present. So both are read when the buffer is armed and again when it
  * is drained, and each record is placed on the line between these two points.
- * That follows NTP's slewing, and works for every clock.
+ * That follows NTP's slewing, and works for every clock that does not jump.
  */
 #ifndef _ARM_SPE_CLOCK_H
 #define _ARM_SPE_CLOCK_H
 
-#include <linux/math.h>
 #include <linux/math64.h>
 #include <linux/minmax.h>
-#include <linux/time64.h>
 #include <linux/types.h>
 
 #define ARM_SPE_CLOCK_SHIFT	32
@@ -29,20 +27,11 @@ struct arm_spe_clock {
 	u64 mult;
 };
 
-/*
- * adjtimex() changes a clock's rate by little more than a tenth. A clock that
- * moved further was stepped, and nothing says when: all records are then dated
- * back from @end at the nominal rate, as if the step had preceded them.
- */
 static inline void arm_spe_clock_init(struct arm_spe_clock *clock, struct arm_spe_instant start,
-				      struct arm_spe_instant end, u32 hz)
+				      struct arm_spe_instant end)
 {
 	u64 counts = max_t(u64, end.count - start.count, 1);
-	u64 nominal = mul_u64_u32_div(counts, NSEC_PER_SEC, hz);
-	u64 ns = end.ns - start.ns;
-
-	if (abs_diff(ns, nominal) > nominal / 8)
-		ns = nominal;
+	u64 ns = max_t(s64, end.ns - start.ns, 0);
 
 	clock->end = end;
 	clock->counts = counts;

@@ -325,8 +325,7 @@ static const struct clock_case {
 	{ "nominal",		{ 100, 5000 }, { 200, 9000 }, 125, 6000 },
 	{ "slewed fast",	{ 100, 5000 }, { 200, 9400 }, 125, 6100 },
 	{ "slewed slow",	{ 100, 5000 }, { 200, 8600 }, 125, 5900 },
-	{ "stepped forward",	{ 100, 5000 }, { 200, 1009000 }, 125, 1006000 },
-	{ "stepped back",	{ 100, 1005000 }, { 200, 9000 }, 125, 6000 },
+	{ "read out of order",	{ 100, 5001 }, { 101, 5000 }, 100, 5000 },
 	{ "before the start",	{ 100, 5000 }, { 200, 9000 }, 0, 5000 },
 	{ "after the end",	{ 100, 5000 }, { 200, 9000 }, 300, 9000 },
 	{ "no count between",	{ 100, 5000 }, { 100, 5000 }, 100, 5000 },
@@ -341,7 +340,7 @@ static void spe_timestamps(struct kunit *test)
 	const struct clock_case *c = test->param_value;
 	struct arm_spe_clock clock;
 
-	arm_spe_clock_init(&clock, c->start, c->end, 25000000);
+	arm_spe_clock_init(&clock, c->start, c->end);
 	KUNIT_EXPECT_EQ(test, arm_spe_clock_ns(&clock, c->count), c->want);
 }
 

@@ -39,6 +39,7 @@
 #include <linux/mutex.h>
 #include <linux/percpu.h>
 #include <linux/perf_buffered.h>
+#include <linux/perf_clock.h>
 #include <linux/perf_event.h>
 #include <linux/perf_simd.h>
 #include <linux/printk.h>
@@ -65,13 +66,16 @@
 	 PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_STREAM_ID |		\
 	 PERF_SAMPLE_PERIOD | PERF_SAMPLE_ADDR |			\
 	 PERF_SAMPLE_WEIGHT_TYPE | PERF_SAMPLE_DATA_SRC |		\
-	 PERF_SAMPLE_SIMD_FLAGS)
+	 PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_TASK_ID)
 
 /* The longest that a record waits for delivery. */
 #define SPE_DELAY_NS		(2 * NSEC_PER_MSEC)
 
 /* Attempts at reading the counter and the clock within a microsecond. */
 #define SPE_CLOCK_TRIES		4
+
+/* An event without use_clockid has its own clock in place of the first. */
+enum { SPE_MONO, SPE_RAW, SPE_CLOCKS };
 
 struct arm_spe_sampler {
 	struct pmu pmu;
@@ -97,7 +101,7 @@ struct spe_sample_cpu {
 	struct task_struct *task;
 	u8 *buf;
 	size_t start;
-	struct arm_spe_instant armed_at;
+	struct arm_spe_instant armed_at[SPE_CLOCKS];
 	struct hrtimer timer;
 	unsigned int caps;
 	bool batching;
@@ -117,7 +121,7 @@ static const struct arm_spe_hw *spe_sample_hw(struct perf_event *event)
 }
 
 /* An NMI or the hypervisor can come between the reads: keep the closest pair. */
-static struct arm_spe_instant spe_sample_now(struct perf_event *event)
+static struct arm_spe_instant spe_sample_read_clock(u64 (*clock)(void))
 {
 	u64 close = arch_timer_get_rate() / USEC_PER_SEC + 1;
 	struct arm_spe_instant now = {};
@@ -125,7 +129,7 @@ static struct arm_spe_instant spe_sample_now(struct perf_event *event)
 
 	for (int i = 0; i < SPE_CLOCK_TRIES && best > close; i++) {
 		u64 before = arch_timer_read_counter();
-		u64 ns = event->clock();
+		u64 ns = clock();
 		u64 gap = arch_timer_read_counter() - before;
 
 		if (gap < best) {
@@ -136,6 +140,17 @@ static struct arm_spe_instant spe_sample_now(struct perf_event *event)
 	}
 
 	return now;
+}
+
+static void spe_sample_now(struct perf_event *event, struct arm_spe_instant now[SPE_CLOCKS])
+{
+	if (event->attr.use_clockid) {
+		now[SPE_MONO] = spe_sample_read_clock(ktime_get_mono_fast_ns);
+		now[SPE_RAW] = spe_sample_read_clock(ktime_get_raw_fast_ns);
+	} else {
+		now[SPE_MONO] = spe_sample_read_clock(event->clock);
+		now[SPE_RAW] = now[SPE_MONO];
+	}
 }
 
 /*
@@ -175,7 +190,7 @@ static void spe_sample_arm(struct spe_sample_cpu *cpu)
 		 */
 		if (is_hyp_nvhe())
 			pmscr |= FIELD_PREP(PMSCR_EL1_PCT, PMSCR_EL2_PCT_PHYS);
-		cpu->armed_at = spe_sample_now(event);
+		spe_sample_now(event, cpu->armed_at);
 	}
 
 	cpu->task = current;
@@ -212,8 +227,11 @@ static void spe_sample_output(struct spe_sample_cpu *cpu, const struct arm_spe_r
 	regs->pstate = rec->el ? PSR_MODE_EL1h : PSR_MODE_EL0t;
 
 	if ((type & PERF_SAMPLE_TIME) && (rec->has & ARM_SPE_HAS_TIMESTAMP)) {
-		data.time = arm_spe_clock_ns(clock, rec->timestamp);
+		data.time = arm_spe_clock_ns(&clock[SPE_MONO], rec->timestamp);
 		data.sample_flags |= PERF_SAMPLE_TIME;
+		if (event->attr.use_clockid)
+			perf_sample_save_instant(&data, event, data.time,
+						 arm_spe_clock_ns(&clock[SPE_RAW], rec->timestamp));
 	}
 
 	if (type & PERF_SAMPLE_WEIGHT_TYPE) {
@@ -266,7 +284,7 @@ static void spe_sample_renew_allowance(struct hw_perf_event *hwc, u64 now)
 static void spe_sample_deliver(struct spe_sample_cpu *cpu, size_t end, bool cut)
 {
 	struct perf_event *event = cpu->event;
-	struct arm_spe_clock clock = {};
+	struct arm_spe_clock clock[SPE_CLOCKS] = {};
 	u64 delivered = 0, lost = 0;
 	struct arm_spe_record rec;
 	struct pt_regs regs = {};
@@ -274,16 +292,20 @@ static void spe_sample_deliver(struct spe_sample_cpu *cpu, size_t end, bool cut)
 	size_t pos = cpu->start;
 	int err;
 
-	if (event->attr.sample_type & PERF_SAMPLE_TIME)
-		arm_spe_clock_init(&clock, cpu->armed_at, spe_sample_now(event),
-				   arch_timer_get_rate());
+	if (event->attr.sample_type & PERF_SAMPLE_TIME) {
+		struct arm_spe_instant now[SPE_CLOCKS];
+
+		spe_sample_now(event, now);
+		for (int i = 0; i < SPE_CLOCKS; i++)
+			arm_spe_clock_init(&clock[i], cpu->armed_at[i], now[i]);
+	}
 
 	cpu->busy = true;
 	spe_sample_renew_allowance(&event->hw, began);
 
 	while (!(err = arm_spe_record_decode(cpu->buf, end, &pos, &rec))) {
 		if (spe_sample_deliverable(cpu, &rec)) {
-			spe_sample_output(cpu, &rec, &clock, &regs);
+			spe_sample_output(cpu, &rec, clock, &regs);
 			if (event->hw.interrupts == 1)
 				local64_set(&event->hw.prev_count, began);
 			delivered++;

@@ -92,7 +92,9 @@ def _as_root() -> list[str]:
 
 def _command(image: Image, machine: Machine, job: Job, work: Path) -> list[str | Path]:
     arch = ARCHES[machine.arch]
-    rate = f"tsc_early_khz={tsc.khz()} " if arch.name == "x86_64" and not machine.icount else ""
+    cpu, rate = machine.cpu, ""
+    if arch.name == "x86_64" and not machine.icount:
+        cpu, rate = f"{cpu},tsc-frequency={tsc.khz()}000", f"tsc_early_khz={tsc.khz()} "
     cmdline = (
         f"console={arch.console} loglevel=5 panic=-1 kunit.enable=0 {arch.cmdline} "
         f"{rate}{job.cmdline} {machine.cmdline} -- /dev/{arch.channel}"
@@ -102,7 +104,7 @@ def _command(image: Image, machine: Machine, job: Job, work: Path) -> list[str |
     memory = job.memory + (initrd.stat().st_size >> 26) * 3 * 64
     command: list[str | Path] = [
         image.qemu, *arch.board, "-accel", machine.accel, "-nic", "none", "-nodefaults",
-        "-no-reboot", "-display", "none", "-cpu", machine.cpu, "-m", f"{memory}M",
+        "-no-reboot", "-display", "none", "-cpu", cpu, "-m", f"{memory}M",
         "-smp", "1" if machine.icount else str(machine.smp), "-L", image.firmware,
         "-kernel", image.kernel, "-append", cmdline, "-initrd", initrd,
     ]

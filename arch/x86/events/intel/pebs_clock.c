@@ -4,15 +4,15 @@
  *
  * A clock can only be asked for the present, and a record may have waited for
  * minutes. So keep readings of the TSC and the clocks from each moment at which
- * a clock was stepped or changed its rate. A record lies on the line between
- * the reading before it and the next one, or the present.
+ * the clocks were set, resumed or changed their rate. A record lies on the line
+ * between the reading before it and the next one, or the present.
  *
- * Only CLOCK_MONOTONIC and CLOCK_MONOTONIC_RAW are interpolated. The others are
- * offsets from the first, so that a step is never spread out.
+ * Only CLOCK_MONOTONIC and CLOCK_MONOTONIC_RAW are interpolated. The core derives
+ * the others, so that a step is never spread out.
  */
 #include <linux/math64.h>
 #include <linux/notifier.h>
-#include <linux/perf_event.h>
+#include <linux/perf_clock.h>
 #include <linux/pvclock_gtod.h>
 #include <linux/sched/clock.h>
 #include <linux/timekeeper_internal.h>
@@ -32,8 +32,6 @@ enum { MONO, RAW, NR_LINES };
 struct reading {
 	u64 tsc;
 	u64 ns[NR_LINES];
-	/* From CLOCK_MONOTONIC, until the next reading. */
-	u64 offs_real, offs_boot, offs_tai;
 };
 
 /* The time from one reading to the next. */
@@ -84,11 +82,8 @@ static int timekeeper_updated(struct notifier_block *nb, unsigned long was_set, 
 		return NOTIFY_DONE;
 
 	read_clocks(next);
-	next->offs_real = tk->offs_real;
-	next->offs_boot = tk->offs_boot;
-	next->offs_tai = tk->offs_tai;
 	last_mult = tk->tkr_mono.mult;
-	/* Pairs with smp_load_acquire() in pebs_clock_ns(). */
+	/* Pairs with smp_load_acquire() in pebs_clock_save_time(). */
 	smp_store_release(&nr_readings, nr_readings + 1);
 	return NOTIFY_OK;
 }
@@ -138,46 +133,36 @@ static u64 span_line(const struct span *span, int line, u64 tsc)
 	return span->end.ns[line] - mul_u64_u64_shr(age, span->rate[line], RATE_SHIFT);
 }
 
-static u64 span_ns(const struct span *span, struct perf_event *event, u64 tsc)
+static void span_save_time(const struct span *span, struct perf_sample_data *data,
+			   struct perf_event *event, u64 tsc)
 {
-	/* The scheduler's clock, where that is not a function of the TSC alone. */
-	if (!event->attr.use_clockid)
-		return local_clock() - (ktime_get_raw_fast_ns() - span_line(span, RAW, tsc));
+	u64 raw = span_line(span, RAW, tsc);
 
-	switch (event->attr.clockid) {
-	case CLOCK_MONOTONIC_RAW:
-		return span_line(span, RAW, tsc);
-	case CLOCK_REALTIME:
-		return span_line(span, MONO, tsc) + span->start.offs_real;
-	case CLOCK_BOOTTIME:
-		return span_line(span, MONO, tsc) + span->start.offs_boot;
-	case CLOCK_TAI:
-		return span_line(span, MONO, tsc) + span->start.offs_tai;
-	default:
-		return span_line(span, MONO, tsc);
-	}
+	if (event->attr.use_clockid)
+		perf_sample_save_instant(data, event, span_line(span, MONO, tsc), raw);
+	else /* The scheduler's clock, where that is not a function of the TSC alone. */
+		data->time = local_clock() - (ktime_get_raw_fast_ns() - raw);
 }
 
-/* What the clock of @event read when this CPU's TSC was @tsc. Preemption must be off. */
-u64 pebs_clock_ns(struct perf_event *event, u64 tsc)
+/* Date a sample that was taken when this CPU's TSC was @tsc. Preemption must be off. */
+void pebs_clock_save_time(struct perf_sample_data *data, struct perf_event *event, u64 tsc)
 {
 	/* Pairs with smp_store_release() in timekeeper_updated(). */
 	unsigned long count = smp_load_acquire(&nr_readings);
 	struct span *span = this_cpu_ptr(&last_span), own;
-	u64 ns;
 
 	/* A PMI has interrupted a drain. */
 	if (__this_cpu_read(last_span_busy)) {
 		find_span(&own, tsc, count);
-		return span_ns(&own, event, tsc);
+		span_save_time(&own, data, event, tsc);
+		return;
 	}
 
 	__this_cpu_write(last_span_busy, true);
 	barrier();
 	if (span->generation != count || tsc - span->start.tsc >= span->end.tsc - span->start.tsc)
 		find_span(span, tsc, count);
-	ns = span_ns(span, event, tsc);
+	span_save_time(span, data, event, tsc);
 	barrier();
 	__this_cpu_write(last_span_busy, false);
-	return ns;
 }

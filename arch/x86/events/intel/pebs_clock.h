@@ -5,12 +5,13 @@
 #include <linux/types.h>
 
 struct perf_event;
+struct perf_sample_data;
 
 /* Records can be dated from the one call to the other. */
 void pebs_clock_start(void);
 void pebs_clock_stop(void);
 
 /* Needs a stable TSC, since the clocks are read on any CPU. */
-u64 pebs_clock_ns(struct perf_event *event, u64 tsc);
+void pebs_clock_save_time(struct perf_sample_data *data, struct perf_event *event, u64 tsc);
 
 #endif /* _X86_EVENTS_INTEL_PEBS_CLOCK_H */

@@ -66,9 +66,11 @@ void x86_pmu_expand_features(X86CPU *cpu)
         env->features[w] |= model->features[w] & ~env->user_features[w];
     }
 
-    /* Only icount gives the TSC a rate that leaves 15H and 16H can state. */
+    /* Without icount the TSC is the host's, whose rate only the user knows. */
     if (IS_INTEL_CPU(env) && icount_enabled()) {
         env->cpuid_min_level = MAX(env->cpuid_min_level, 0x16);
+    } else if (IS_INTEL_CPU(env) && env->user_tsc_khz) {
+        env->cpuid_min_level = MAX(env->cpuid_min_level, 0x15);
     }
 }
 

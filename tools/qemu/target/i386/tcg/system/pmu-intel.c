@@ -394,6 +394,10 @@ static void intel_cpuid(X86PMU *pmu, uint32_t leaf, uint32_t subleaf,
         if (icount_enabled()) {
             *r.eax = *r.ebx = 1;
             *r.ecx = NANOSECONDS_PER_SECOND;
+        } else if (pmu->env->user_tsc_khz) {
+            /* The ratio alone, as on Skylake. */
+            *r.eax = NANOSECONDS_PER_SECOND / 1000;
+            *r.ebx = pmu->env->user_tsc_khz;
         }
         break;
     case 0x16:
