@@ -7,6 +7,8 @@ Targets
   all (default)  build QEMU and the kernel
   run            boot the kernel, profile a demo or PROG in a container, print its samples
   test           run the tests on both architectures
+  test-all       also each test on every other machine that it applies to
+  coverage       the share of the series' kernel lines that the tests run, and the rest
   exec           run PROG in a guest
   shell          an interactive guest
   bench          run the benchmarks
@@ -14,6 +16,7 @@ Targets
   lint           checkpatch, sparse, W=1, shellcheck, ruff and mypy on our code
   check-builds   our code with other configs, compilers and architectures; Sphinx
   check-series   git am both series, and build what each commit touches
+  check-translator  with the models off, QEMU translates as without the series
   series         write both series as mail, with cover letters
   apply          commit the kernel series to a new branch of the git tree KSRC
   deb            build and prove kernel, header and perf packages [CONFIG=file]
@@ -37,7 +40,7 @@ Variables
   PACKAGES='a b'     Debian packages for the guest of run, exec and shell
   SHARE=dir          their working directory, shared with the host
   GDB=1              a kernel with debug information, stopped for gdb
-  FLAVOUR=name       a kernel with nohz-full or kvm
+  FLAVOUR=name       a kernel with nohz-full, or with kvm for x86-64
   APPEND='a b'       more kernel arguments
   QEMU_ARGS='a b'    more QEMU arguments
   KSRC=dir           your kernel tree as the base; it is never modified
@@ -46,9 +49,9 @@ Variables
 endef
 
 TARGETS := all
-TARGETS += run test exec shell
+TARGETS += run test test-all coverage exec shell
 TARGETS += bench stress
-TARGETS += lint check-builds check-series
+TARGETS += lint check-builds check-series check-translator
 TARGETS += series apply deb
 TARGETS += fuzz oracle
 TARGETS += kernel qemu perf tree refresh clean

@@ -10,11 +10,11 @@ from collections.abc import Callable
 from . import bench
 from .base.process import Failure, disk_full, say
 from .build import kernel, perf, qemu
-from .checks import builds, lint, series
+from .checks import builds, lint, series, translator
 from .options import Options, from_environment
 from .run import session
 from .ship import deb, export
-from .tests import fuzz, runner
+from .tests import coverage, fuzz, runner
 from .tests.simd import oracle
 from .tests.stress import storms
 from .trees import refresh, tree
@@ -56,7 +56,9 @@ TARGETS: dict[str, Callable[[Options], int | None]] = {
     "bench": bench.run,
     "check-builds": builds.run,
     "check-series": series.run,
+    "check-translator": translator.run,
     "clean": _clean,
+    "coverage": coverage.run,
     "deb": deb.run,
     "exec": session.execute,
     "fuzz": fuzz.run,
@@ -71,6 +73,7 @@ TARGETS: dict[str, Callable[[Options], int | None]] = {
     "shell": session.shell,
     "stress": storms.run,
     "test": runner.run,
+    "test-all": lambda options: runner.run(options, everywhere=True),
     "tree": _tree,
 }
 

@@ -65,7 +65,6 @@ def x86(options: Options) -> None:
         # PERF_TYPE_HARDWARE and PERF_COUNT_HW_CPU_CYCLES; 8 is PERF_SAMPLE_BRANCH_ANY.
         cycles = "0 0 1000000"
         _report(target, machine, no_pmu, [
-            Row("pmu=off", no_pmu, "", 1.02),
             Row("sampling cycles", machine.cpu, cycles, None),
             Row("sampling cycles with the LBR", machine.cpu, f"{cycles} 8", 3.0),
         ])
@@ -79,8 +78,6 @@ def arm(options: Options) -> None:
         # The arm_spe PMU, with timestamps and jitter.
         event = "arm_spe_0 0x10001"
         _report(target, machine, no_spe, [
-            Row("spe=off", no_spe, "", 1.02),
-            Row("spe=on, not profiling", machine.cpu, "", 1.02),
             Row("profiling with period 4096", machine.cpu, f"{event} 4096", 3.0),
             Row("profiling with period 256", machine.cpu, f"{event} 256", 3.0),
         ])

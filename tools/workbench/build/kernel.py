@@ -102,6 +102,15 @@ def configure(target: Target) -> None:
             configure_exactly(target, wanted, out)
 
 
+def _instrumented(target: Target) -> list[str]:
+    """For gcov, a Kbuild variable that is y for the objects of the files that the series touches."""
+    if "coverage" not in target.flavours:
+        return []
+    work = tree.linux(target)
+    files = work.git("diff", "--name-only", work.source.commit, "--", "*.c", ":!tools").split()
+    return [f"GCOV_PROFILE=$(if $(filter $(@:.o=.c),{' '.join(files)}),y)"]
+
+
 def build(target: Target) -> Kernel:
     out = build_dir(target)
     configure(target)
@@ -112,7 +121,7 @@ def build(target: Target) -> Kernel:
     with outdated(out / "built", inputs) as due:
         if due:
             make(target, f"building {'stock ' if target.is_stock else ''}Linux for {out.name}",
-                 Path(target.arch.image).name, "modules")
+                 *_instrumented(target), Path(target.arch.image).name, "modules")
     order = (out / "modules.order").read_text().split()
     modules = tuple((out / name).with_suffix(".ko") for name in order)
     return Kernel(out / target.arch.image, modules)

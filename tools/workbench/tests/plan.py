@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from ..base.image import Files
-from ..base.machines import MACHINES, Machine
+from ..base.machines import ARCHES, MACHINES, Machine
 from ..base.process import Failure
 from ..base.tap import Case
 from ..base.target import BASES, ROOT, Target
@@ -61,6 +61,8 @@ class Test:
     # Where its paths start: the folder of its plan.
     suite: Path
     machines: list[str] = field(default_factory=lambda: ["skylake", "max"])
+    # `make test-all` adds the machines of these architectures, and those with these names.
+    also: list[str] = field(default_factory=list)
     bases: list[str] = field(default_factory=lambda: list(BASES))
     # A shell script or C file that prints TAP in the guest.
     script: str = ""
@@ -88,7 +90,7 @@ class Test:
     seconds: int = 500
     # Every case also passes on the stock kernel.
     stock: bool = False
-    # Per machine or base, a pattern for the cases whose feature that one lacks.
+    # Per machine, architecture or base, a pattern for the cases whose feature that one lacks.
     may_skip: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -100,6 +102,10 @@ class Test:
         needs_perf = any(need.startswith("perf") for need in self.needs)
         return [*self.packages, *perf.RUNTIME * needs_perf]
 
+    def runs_on(self, machine: str, everywhere: bool) -> bool:
+        return machine in self.machines or \
+            (everywhere and not {machine, MACHINES[machine].arch}.isdisjoint(self.also))
+
     def run_on_host(self, target: Target, machine: Machine, seed: int) -> Iterable[Case]:
         if self.units:
             return units.run(self.suite, self.units, target, machine)
@@ -110,7 +116,7 @@ class Test:
 
     def skip_allowed(self, machine: str, base: str, case: str) -> bool:
         return any(re.search(pattern, case) for lacking, pattern in self.may_skip.items()
-                   if lacking in (machine, base))
+                   if lacking in (machine, MACHINES[machine].arch, base))
 
 
 def load() -> list[Test]:
@@ -122,7 +128,7 @@ def load() -> list[Test]:
         except (ValueError, TypeError) as error:
             raise Failure(f"{path}: {error}") from error
     for test in tests:
-        for machine in set(test.machines) - set(MACHINES):
+        for machine in {*test.machines, *test.also} - {*MACHINES, *ARCHES}:
             raise Failure(f"test {test.name} is planned for an unknown machine, {machine}")
         for need in set(test.needs) - set(NEEDS):
             raise Failure(f"test {test.name} needs {need}, which is not in plan.py's NEEDS")

@@ -32,6 +32,14 @@ class Outcome:
         return f"{self.where}: {self.case.name} {self.case.note}".rstrip()
 
 
+@dataclass(frozen=True)
+class Extra:
+    """A script for the end of each boot, and a directory that it finds at /share."""
+
+    script: str = ""
+    share: Path | None = None
+
+
 def _label(test: plan.Test) -> str:
     return test.name + "-i386" * test.compat + f"-cpu{test.cpu}" * (test.cpu is not None)
 
@@ -80,11 +88,12 @@ def _kunit(target: Target, console: Path) -> list[tap.Case]:
 
 def boot(
     target: Target, machine: Machine, tests: list[plan.Test], name: str, cmdline: str,
-    memory: int = 1024,
+    memory: int = 1024, extra: Extra | None = None,
 ) -> list[Outcome]:
     """Run these tests one after the other in one guest."""
+    extra = extra or Extra()
     runnable = [test for test in tests if not test.kunit]
-    script = "export PERF_TEST_DESTRUCTIVE=1\n" + "".join(
+    script = "cd /tmp\n" * bool(extra.share) + "export PERF_TEST_DESTRUCTIVE=1\n" + "".join(
         f"echo '# begin {_label(test)}'\n"
         f"{f'taskset -c {test.cpu} ' * (test.cpu is not None)}"
         f"timeout -s KILL {test.seconds} /tests/{_label(test)} {shlex.join(test.args)} 2>&1\n"
@@ -93,9 +102,9 @@ def boot(
     )
     kunit = " kunit.enable=1 kunit.autorun=1" if len(runnable) < len(tests) else ""
     image = build.image(target, [each for test in tests for each in test.all_packages])
-    job = vm.Job(name, script, _files(target, runnable),
+    job = vm.Job(name, script + extra.script, _files(target, runnable),
                  f"loglevel=7 {cmdline}{kunit}", max(test.seconds for test in tests) + 100,
-                 vm.passthrough, memory=memory,
+                 vm.passthrough, memory=memory, share=extra.share,
                  suspends=any("suspend" in test.args for test in tests))
     print(f"# {machine.name}: {name}", flush=True)
     result = vm.boot(image, machine, job)
@@ -118,8 +127,9 @@ def boot(
     ]
 
 
-def _on_machine(
-    target: Target, machine: Machine, tests: list[plan.Test], seed: int
+def on_machine(
+    target: Target, machine: Machine, tests: list[plan.Test], extra: Extra | None = None,
+    seed: int = 1,
 ) -> list[Outcome]:
     boots = defaultdict(list)
     for test in tests:
@@ -131,7 +141,7 @@ def _on_machine(
     for (own, cmdline, more), group in boots.items():
         special = cmdline or more or group[0].properties
         name = "test" + "-icount" * own.icount + f"-{group[0].name}" * bool(special)
-        outcomes += boot(target, own, group, name, cmdline)
+        outcomes += boot(target, own, group, name, cmdline, extra=extra)
     for test in tests:
         if test.host or test.units:
             print(f"# {machine.name}: {test.name}, on the host", flush=True)
@@ -160,7 +170,7 @@ def verdict(target: Target, outcomes: list[Outcome]) -> int:
     return tap.total(outcome.case for outcome in outcomes)
 
 
-def run(options: Options) -> int:
+def run(options: Options, everywhere: bool = False) -> int:
     tests = [test for test in plan.load() if options.target.base in test.bases]
     names = options.given.selected(test.name for test in tests)
     seed = options.given.number("SEED", 1, 1, 2**32 - 1)
@@ -168,7 +178,7 @@ def run(options: Options) -> int:
         packages.require(*packages.TEST)
     outcomes = []
     for machine in options.machines:
-        some = [test for test in tests if test.name in names and machine in test.machines
+        some = [test for test in tests if test.name in names and test.runs_on(machine, everywhere)
                 and (test.cpu or 0) < (1 if options.machine.icount else options.machine.smp)]
-        outcomes += _on_machine(*options.on(machine), some, seed)
+        outcomes += on_machine(*options.on(machine), some, seed=seed)
     return verdict(options.target, outcomes)

@@ -10,8 +10,8 @@
 #include <linux/math64.h>
 #include <linux/perf_event.h>
 
+#include <asm/cpuid/api.h>
 #include <asm/msr.h>
-#include <asm/processor.h>
 
 #include "../perf_event.h"
 #include "ref_xclk.h"

@@ -32,6 +32,13 @@ static inline bool can_sample_cycles(void)
 	return !event_errno(&attr);
 }
 
+static inline bool step_clock(int seconds)
+{
+	struct timex set = { .modes = ADJ_SETOFFSET, .time.tv_sec = seconds };
+
+	return adjtimex(&set) >= 0;
+}
+
 static inline bool set_tai_offset(int seconds)
 {
 	struct timex set = { .modes = ADJ_TAI, .constant = seconds };

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 #include <linux/perf_event.h>
@@ -15,6 +16,8 @@ struct ring {
 	size_t length;
 	/* The sums of the PERF_RECORD_LOST and _LOST_SAMPLES records read so far. */
 	__u64 lost, lost_samples;
+	/* The PERF_RECORD_CLOCK records read so far, and the last one by clock id. */
+	__u64 clock_records, clocks[CLOCK_TAI + 1];
 	/* The last record read, in one piece. */
 	union {
 		struct perf_event_header header;
@@ -30,6 +33,7 @@ static inline int ring_map(struct ring *ring, int fd, size_t pages)
 	ring->length = (pages + 1) * getpagesize();
 	ring->lost = 0;
 	ring->lost_samples = 0;
+	ring->clock_records = 0;
 	map = mmap(NULL, ring->length, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	ring->page = map == MAP_FAILED ? NULL : map;
 	return ring->page ? 0 : -errno;
@@ -56,6 +60,23 @@ static inline const struct perf_event_header *ring_copy(struct ring *ring, __u64
 	return &ring->record.header;
 }
 
+static inline void ring_note_clocks(struct ring *ring)
+{
+	static const clockid_t order[] = {
+		CLOCK_MONOTONIC, CLOCK_MONOTONIC_RAW, CLOCK_REALTIME, CLOCK_BOOTTIME, CLOCK_TAI
+	};
+
+	for (int i = 0; i < 5; i++)
+		ring->clocks[order[i]] = ring->record.words[1 + i];
+	ring->clock_records++;
+}
+
+/* What clock @to read when @from read @time, for the last record read. */
+static inline __u64 ring_convert(const struct ring *ring, __u64 time, clockid_t from, clockid_t to)
+{
+	return time - ring->clocks[from] + ring->clocks[to];
+}
+
 /* The next record, which is valid until the next call, or NULL. */
 static inline const struct perf_event_header *ring_next(struct ring *ring)
 {
@@ -74,6 +95,8 @@ static inline const struct perf_event_header *ring_next(struct ring *ring)
 		ring->lost += ring->record.words[2];
 	if (header->type == PERF_RECORD_LOST_SAMPLES)
 		ring->lost_samples += ring->record.words[1];
+	if (header->type == PERF_RECORD_CLOCK)
+		ring_note_clocks(ring);
 	return header;
 }
 

@@ -32,6 +32,11 @@ struct sample {
 		__u64 pid_ns;
 	} own;
 	union perf_simd_flags simd;
+	struct {
+		__u64 process_id, thread_id, pid_ns_id;
+		__u32 pid, tid;
+	} task;
+	union perf_simd_op op;
 	__u64 aux_size;
 };
 
@@ -133,6 +138,11 @@ static inline bool sample_parse(const struct perf_event_attr *attr,
 	sample_u32s(&c, type & PERF_SAMPLE_TGID, &s->own.tgid, &s->own.tid);
 	s->own.pid_ns = sample_u64(&c, type & PERF_SAMPLE_TGID);
 	s->simd.val = sample_u64(&c, type & PERF_SAMPLE_SIMD_FLAGS);
+	s->task.process_id = sample_u64(&c, type & PERF_SAMPLE_TASK_ID);
+	s->task.thread_id = sample_u64(&c, type & PERF_SAMPLE_TASK_ID);
+	s->task.pid_ns_id = sample_u64(&c, type & PERF_SAMPLE_TASK_ID);
+	sample_u32s(&c, type & PERF_SAMPLE_TASK_ID, &s->task.pid, &s->task.tid);
+	s->op.val = sample_u64(&c, type & PERF_SAMPLE_SIMD_OP);
 	s->aux_size = sample_u64(&c, type & PERF_SAMPLE_AUX);
 	sample_skip(&c, s->aux_size / sizeof(__u64));
 

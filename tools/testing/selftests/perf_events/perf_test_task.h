@@ -46,6 +46,40 @@ static inline struct mark own_ids(void)
 	return (struct mark){ getpid(), syscall(__NR_gettid), ns.st_ino };
 }
 
+struct lasting_ids {
+	__u64 process_id, thread_id, pid_ns_id;
+};
+
+static inline __u64 pidfd_inode(pid_t pid, unsigned int flags)
+{
+	int fd = syscall(__NR_pidfd_open, pid, flags);
+	struct stat pidfd = {};
+
+	fstat(fd, &pidfd);
+	close(fd);
+	return pidfd.st_ino;
+}
+
+static inline struct lasting_ids own_lasting_ids(void)
+{
+	/* The flag is PIDFD_THREAD, and the ioctl NS_GET_ID. */
+	struct lasting_ids ids = {
+		pidfd_inode(getpid(), 0), pidfd_inode(syscall(__NR_gettid), O_EXCL)
+	};
+	int fd = open("/proc/thread-self/ns/pid", O_RDONLY);
+
+	if (ioctl(fd, _IOR(0xb7, 13, __u64), &ids.pid_ns_id))
+		ids.pid_ns_id = pidfd_inode(1, 0);
+	close(fd);
+	return ids;
+}
+
+static inline bool has_lasting_ids(const struct sample *s, struct lasting_ids ids)
+{
+	return s->task.process_id == ids.process_id && s->task.thread_id == ids.thread_id &&
+	       s->task.pid_ns_id == ids.pid_ns_id;
+}
+
 static inline void fault_on_mark(int n)
 {
 	char *page = mark_pages + n * getpagesize();

@@ -61,7 +61,7 @@ static struct perf_event_attr random_attr(void)
 		attr.sample_period = 1;
 	}
 
-	attr.sample_type = some_bits(0, 24, PICK(4, 12)) | some_bits(29, 30, 2) |
+	attr.sample_type = some_bits(0, 24, PICK(4, 12)) | some_bits(27, 30, 2) |
 			   some_bits(25, 63, 1000);
 	attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | some_bits(1, 19, 10) |
 				  some_bits(30, 30, 2);
@@ -74,6 +74,7 @@ static struct perf_event_attr random_attr(void)
 	attr.exclude_user = one_in(20);
 	attr.sample_id_all = one_in(2);
 	attr.use_clockid = one_in(2);
+	attr.clock_records = one_in(attr.use_clockid ? 2 : 50);
 	attr.clockid = PICK(CLOCK_REALTIME, CLOCK_MONOTONIC, CLOCK_MONOTONIC_RAW, CLOCK_BOOTTIME,
 			    CLOCK_TAI, random() % 16);
 	return attr;
@@ -104,6 +105,7 @@ static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 	unsigned int seed = seed_random();
 	/* By attr.type, the events that gave samples with PERF_SAMPLE_TGID. */
 	int sampled[PERF_TYPE_MAX] = {};
+	struct lasting_ids lasting = own_lasting_ids();
 	struct sample s;
 
 	ASSERT_TRUE(marks_init());
@@ -127,6 +129,10 @@ static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 			if (!privileged)
 				check_no_leak(_metadata, &s);
 			EXPECT_EQ(0, s.simd.val >> 32);
+			EXPECT_EQ(0, s.op.reserved_1 | s.op.reserved_2);
+			EXPECT_EQ(!!attr.clock_records, !!ring.clock_records);
+			if (attr.sample_type & PERF_SAMPLE_TASK_ID)
+				EXPECT_TRUE(has_lasting_ids(&s, lasting));
 			if (attr.sample_type & PERF_SAMPLE_TGID) {
 				EXPECT_TRUE(has_ids(&s, marks[0]));
 				with_tgid = true;
@@ -155,6 +161,7 @@ static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 /* Returns 0 if no event on this CPU shows a task from outside the container. */
 static int sample_from_inside(long cpu)
 {
+	struct lasting_ids lasting = own_lasting_ids();
 	struct mark own = own_ids();
 	int hidden = 0;
 	struct sample s;
@@ -163,7 +170,7 @@ static int sample_from_inside(long cpu)
 		struct perf_event_attr attr = random_attr();
 		int fd;
 
-		attr.sample_type |= PERF_SAMPLE_TID | PERF_SAMPLE_TGID;
+		attr.sample_type |= PERF_SAMPLE_TID | PERF_SAMPLE_TGID | PERF_SAMPLE_TASK_ID;
 		attr.disabled = 0;
 		fd = event_open(&attr, -1, cpu, -1);
 		if (fd < 0)
@@ -173,7 +180,8 @@ static int sample_from_inside(long cpu)
 		usleep(10000);
 		event_disable(fd);
 		while (ring_next_sample(&ring, &attr, &s)) {
-			if (!has_ids(&s, s.tid == 1 ? own : (struct mark){}))
+			if (!has_ids(&s, s.tid == 1 ? own : (struct mark){}) ||
+			    !has_lasting_ids(&s, s.tid == 1 ? lasting : (struct lasting_ids){}))
 				return 2;
 			hidden += !s.tid && sample_cpumode(&s) == PERF_RECORD_MISC_USER;
 		}

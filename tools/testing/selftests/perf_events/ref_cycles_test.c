@@ -96,6 +96,24 @@ TEST_F(ref, count_over_hz_is_cpu_time)
 	expect_rate(_metadata, event_open(&self->attr, 0, -1, -1), self->hz);
 }
 
+/* Skylake has a single counter with the TSC's rate. */
+TEST_F(ref, second_user_beside_a_pinned_one)
+{
+	struct perf_event_attr monitor = self->attr;
+	int first, second;
+
+	monitor.pinned = 1;
+	first = event_open(&monitor, -1, self->pmu.cpu, -1);
+	self->attr.exclude_kernel = self->counter == REF_PMC;
+	second = event_open(&self->attr, 0, -1, -1);
+	ASSERT_LE(0, second);
+
+	expect_rate(_metadata, second, self->hz);
+	EXPECT_LT(self->hz * BUSY_NS / NS_PER_S * (1 - TOLERANCE), event_count(first));
+	close(first);
+	expect_rate(_metadata, second, self->hz);
+}
+
 static __u64 constant_rate_counter(void)
 {
 	__u64 count = 0;

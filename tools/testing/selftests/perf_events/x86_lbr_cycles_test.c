@@ -88,6 +88,9 @@ static int median(struct tally *tally)
 	return tally->nr == ENTRIES ? tally->cycles[ENTRIES / 2] : -1;
 }
 
+/* Whether samplers use PEBS. From Ice Lake on, its records then hold the branches. */
+static bool precise;
+
 static int sampler_open(struct sampler *s, const struct core_pmu *pmu, __u64 filter, int group)
 {
 	memset(s, 0, sizeof(*s));
@@ -95,6 +98,7 @@ static int sampler_open(struct sampler *s, const struct core_pmu *pmu, __u64 fil
 	s->attr.sample_period = PERIOD;
 	s->attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
 	s->attr.branch_sample_type = filter;
+	s->attr.precise_ip = precise;
 	s->attr.exclude_kernel = 1;
 	s->attr.disabled = group < 0;
 	s->fd = event_open(&s->attr, 0, -1, group);
@@ -235,6 +239,17 @@ TEST_F(filter, stock_cycles_since_recorded_branch)
 
 TEST_F(filter, sum_adds_up_to_elapsed_cycles)
 {
+	EXPECT_CYCLES(self->round, check_blocks(_metadata, self, USER | SUM | variant->type));
+}
+
+TEST_F(filter, sum_under_pebs)
+{
+	long long most = 0;
+
+	read_number(&most, PMU_SYSFS "/%s/caps/max_precise", self->pmu.name);
+	if (!most)
+		SKIP(return, "no PEBS");
+	precise = true;
 	EXPECT_CYCLES(self->round, check_blocks(_metadata, self, USER | SUM | variant->type));
 }
 

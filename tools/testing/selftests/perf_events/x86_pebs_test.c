@@ -98,13 +98,6 @@ FIXTURE_VARIANT_ADD(clock, realtime) { CLOCK_REALTIME };
 FIXTURE_VARIANT_ADD(clock, boottime) { CLOCK_BOOTTIME };
 FIXTURE_VARIANT_ADD(clock, tai) { CLOCK_TAI };
 
-static int step(int seconds)
-{
-	struct timex set = { .modes = ADJ_SETOFFSET, .time.tv_sec = seconds };
-
-	return adjtimex(&set) < 0 ? 0 : seconds;
-}
-
 static bool set_tick(long microseconds)
 {
 	struct timex set = { .modes = ADJ_TICK, .tick = microseconds };
@@ -123,15 +116,16 @@ FIXTURE_TEARDOWN_PARENT(clock)
 	if (destructive_allowed())
 		set_tick(self->before.tick);
 	if (self->stepped)
-		step(-self->stepped);
+		step_clock(-self->stepped);
 	restore_tai(self->tai_set);
 }
 
 /* Four times in each run: in the middle of some batch, as likely as not. */
 typedef bool disturb_fn(FIXTURE_DATA(clock) * self, int nth);
 
+/* With another clock to check against, the times are converted by PERF_RECORD_CLOCK. */
 static void check_times(struct __test_metadata *_metadata, FIXTURE_DATA(clock) * self,
-			clockid_t clock, disturb_fn *disturb)
+			clockid_t clock, clockid_t against, disturb_fn *disturb)
 {
 	static __u64 began[ROUNDS], ended[ROUNDS];
 	long long pmis, records = 0, wrong = 0;
@@ -146,6 +140,7 @@ static void check_times(struct __test_metadata *_metadata, FIXTURE_DATA(clock) *
 	attr = pebs_attr(&pmu, PERF_SAMPLE_TIME);
 	attr.use_clockid = 1;
 	attr.clockid = clock;
+	attr.clock_records = clock != against;
 	fd = event_open(&attr, 0, -1, -1);
 	ASSERT_LE(0, fd);
 	ASSERT_EQ(0, ring_map(&ring, fd, 64));
@@ -155,9 +150,9 @@ static void check_times(struct __test_metadata *_metadata, FIXTURE_DATA(clock) *
 	for (int round = 0; round < ROUNDS; round++) {
 		if (disturb && round % (ROUNDS / 4) == ROUNDS / 8)
 			ASSERT_TRUE(disturb(self, round / (ROUNDS / 4)));
-		began[round] = clock_ns(clock);
+		began[round] = clock_ns(against);
 		tagged_round(round);
-		ended[round] = clock_ns(clock);
+		ended[round] = clock_ns(against);
 	}
 	event_disable(fd);
 	pmis = interrupts(pmu.cpu) - pmis;
@@ -169,6 +164,7 @@ static void check_times(struct __test_metadata *_metadata, FIXTURE_DATA(clock) *
 		if (!is_tagged(&s))
 			continue;
 		ASSERT_LT(round, ROUNDS);
+		s.time = ring_convert(&ring, s.time, clock, against);
 		if (s.time + TOLERANCE_NS >= began[round] && s.time <= ended[round] + TOLERANCE_NS)
 			continue;
 		if (!wrong++)
@@ -182,22 +178,33 @@ static void check_times(struct __test_metadata *_metadata, FIXTURE_DATA(clock) *
 
 TEST_F(clock, steady)
 {
-	check_times(_metadata, self, variant->id, NULL);
+	check_times(_metadata, self, variant->id, variant->id, NULL);
 }
 
 static bool step_to_and_fro(FIXTURE_DATA(clock) * self, int nth)
 {
-	int seconds = step(nth % 2 ? 1 : -1);
+	int seconds = nth % 2 ? 1 : -1;
 
+	if (!step_clock(seconds))
+		return false;
 	self->stepped += seconds;
-	return seconds;
+	return true;
 }
 
 TEST_F(clock, across_steps)
 {
 	if (!destructive_allowed() || geteuid())
 		SKIP(return, NEEDS_DESTRUCTIVE);
-	check_times(_metadata, self, variant->id, step_to_and_fro);
+	check_times(_metadata, self, variant->id, variant->id, step_to_and_fro);
+}
+
+TEST_F(clock, clock_records_across_steps)
+{
+	if (!destructive_allowed() || geteuid())
+		SKIP(return, NEEDS_DESTRUCTIVE);
+	check_times(_metadata, self, variant->id,
+		    variant->id == CLOCK_REALTIME ? CLOCK_MONOTONIC : CLOCK_REALTIME,
+		    step_to_and_fro);
 }
 
 /* By a tenth, which is as far as it goes. */
@@ -210,7 +217,7 @@ TEST_F(clock, across_slews)
 {
 	if (!destructive_allowed() || geteuid())
 		SKIP(return, NEEDS_DESTRUCTIVE);
-	check_times(_metadata, self, variant->id, slew_to_and_fro);
+	check_times(_metadata, self, variant->id, variant->id, slew_to_and_fro);
 }
 
 /* Two processes take turns under one event of their CPU. Each tags its rounds with its pid. */
@@ -226,7 +233,7 @@ TEST(tgid_across_switches)
 
 	if (!pin_to_pebs(&pmu))
 		SKIP(return, "no PEBS");
-	attr = pebs_attr(&pmu, PERF_SAMPLE_TGID);
+	attr = pebs_attr(&pmu, PERF_SAMPLE_TGID | PERF_SAMPLE_TASK_ID);
 	fd = event_open(&attr, -1, pmu.cpu, -1);
 	if (fd == -EACCES)
 		SKIP(return, "needs CAP_PERFMON");
@@ -253,7 +260,7 @@ TEST(tgid_across_switches)
 			continue;
 		records++;
 		of_child += s.regs_intr[0] == child;
-		wrong += s.own.tgid != s.regs_intr[0];
+		wrong += s.own.tgid != s.regs_intr[0] || s.task.pid != s.regs_intr[0];
 	}
 	EXPECT_EQ(0, wrong);
 	EXPECT_GT(of_child, records / 3);

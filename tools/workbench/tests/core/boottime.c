@@ -41,12 +41,37 @@ static bool samples_follow(clockid_t clock)
 	return nr;
 }
 
+/* An event that was open through the suspend. */
+static bool last_record_has_the_sleep(int fd)
+{
+	__u64 apart = clock_ns(CLOCK_BOOTTIME) - clock_ns(CLOCK_MONOTONIC), told;
+
+	event_enable(fd);
+	spin_ns(20000000);
+	event_disable(fd);
+	while (fd >= 0 && ring_next(&ring))
+		;
+	told = ring.clocks[CLOCK_BOOTTIME] - ring.clocks[CLOCK_MONOTONIC];
+	return ring.clock_records == 2 && llabs((long long)(told - apart)) < APART_NS / 10;
+}
+
 int main(void)
 {
+	struct perf_event_attr attr = cycles_attr(CLOCK_MONOTONIC);
+	int fd;
+
 	ksft_print_header();
-	ksft_set_plan(2);
+	ksft_set_plan(3);
+	attr.clock_records = 1;
+	fd = event_open(&attr, 0, -1, -1);
+	if (fd >= 0 && ring_map(&ring, fd, 16))
+		ksft_exit_fail_perror("mmap");
+	spin_ns(20000000);
+	event_disable(fd);
+
 	if (!suspend_until_apart())
 		ksft_exit_fail_msg("no suspend moved CLOCK_BOOTTIME\n");
+	ksft_test_result(last_record_has_the_sleep(fd), "a clock record tells of the sleep\n");
 	ksft_test_result(samples_follow(CLOCK_BOOTTIME), "boottime has the sleep\n");
 	ksft_test_result(samples_follow(CLOCK_MONOTONIC), "stock: monotonic lacks it\n");
 	ksft_finished();

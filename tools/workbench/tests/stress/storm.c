@@ -16,10 +16,11 @@
 #include "perf_test_task.h"
 
 #define NEW_FIELDS	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | \
-			 PERF_SAMPLE_TGID | PERF_SAMPLE_SIMD_FLAGS)
+			 PERF_SAMPLE_TGID | PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_TASK_ID | \
+			 PERF_SAMPLE_SIMD_OP)
 
 static const char *self;
-static __u64 deadline;
+static __u64 deadline, opened;
 static int cpus;
 static unsigned long *samples;
 
@@ -176,7 +177,7 @@ static struct perf_event_attr random_event(void)
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_CPU_CYCLES,
 		.sample_period = 1000000, .sample_type = NEW_FIELDS,
-		.use_clockid = 1, .clockid = clocks[random() % 3],
+		.use_clockid = 1, .clockid = clocks[random() % 3], .clock_records = 1,
 	};
 	int spe = pmu_type("spe_sample_0");
 
@@ -211,12 +212,24 @@ static __u64 only_pid_ns;
 static bool is_sound(const struct sample *s, int cpu)
 {
 	if (s->cpu == cpu && !(s->simd.val >> 32) && !s->own.tgid == !s->own.tid &&
-	    !s->own.pid_ns == !s->own.tid &&
+	    !s->own.pid_ns == !s->own.tid && !s->task.pid_ns_id == !s->own.tid &&
+	    s->task.thread_id >= s->task.process_id && s->op.kind <= PERF_SIMD_OP_KIND_OTHER &&
 	    (only_pid_ns ? !s->own.pid_ns || s->own.pid_ns == only_pid_ns :
 			   !s->tid == !s->own.tid))
 		return true;
 	dprintf(1, "# on CPU %d: cpu %u, tid %d, own %u/%u in %llu, simd %#llx\n", cpu, s->cpu,
 		s->tid, s->own.tgid, s->own.tid, s->own.pid_ns, s->simd.val);
+	return false;
+}
+
+/* The clock has been stepped all over the place, but a PERF_RECORD_CLOCK undoes that. */
+static bool is_of_this_run(const struct ring *ring, const struct sample *s, clockid_t clock)
+{
+	__s64 age = clock_ns(CLOCK_MONOTONIC) - ring_convert(ring, s->time, clock, CLOCK_MONOTONIC);
+
+	if (age > -1000000 && age < (__s64)(clock_ns(CLOCK_MONOTONIC) - opened) + 1000000)
+		return true;
+	dprintf(1, "# a sample in clock %d seems %lld ns old\n", clock, age);
 	return false;
 }
 
@@ -230,6 +243,7 @@ static bool sample_for(pid_t pid, int cpu, void (*wait)(void))
 	int fd;
 
 	attr.inherit = !pid;
+	opened = clock_ns(CLOCK_MONOTONIC);
 	fd = event_open(&attr, pid, cpu, -1);
 	/* The CPU is offline, the driver is unloaded, or another event has SPE. */
 	if (fd < 0)
@@ -237,7 +251,7 @@ static bool sample_for(pid_t pid, int cpu, void (*wait)(void))
 	if (!ring_map(&ring, fd, 1 << random() % 6)) {
 		wait();
 		for (int n = 0; good && n < 2000 && ring_next_sample(&ring, &attr, &s); n++) {
-			good = is_sound(&s, cpu);
+			good = is_sound(&s, cpu) && is_of_this_run(&ring, &s, attr.clockid);
 			__atomic_fetch_add(samples, 1, __ATOMIC_RELAXED);
 		}
 		ring_unmap(&ring);
