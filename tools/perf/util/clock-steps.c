@@ -309,7 +309,7 @@ int clock_steps__hold(struct perf_session *session, union perf_event *event, u64
 
 	/* An overwritten buffer is read from its newest record to its oldest. */
 	attr = &evlist__first(session->evlist)->core.attr;
-	if (!clock_steps__possible(attr) || attr->write_backward)
+	if (!clock_steps__possible(attr) || attr->write_backward || attr->clock_records)
 		return 0;
 
 	if (!steps) {

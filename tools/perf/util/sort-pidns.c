@@ -10,17 +10,18 @@
 #include "sort.h"
 #include "symbol_conf.h"
 
-static int64_t cmp_id(u64 left, u64 right)
+int64_t sort_id__cmp(u64 left, u64 right)
 {
 	return (right > left) - (right < left);
 }
 
-static int id_snprintf(struct hist_entry *he, u64 id, char *buf, size_t size, unsigned int width)
+int sort_id__snprintf(struct hist_entry *he, u64 field, u64 id, char *buf, size_t size,
+		      unsigned int width)
 {
 	if (symbol_conf.field_sep)
 		width = 0;
 
-	if (!(hists_to_evsel(he->hists)->core.attr.sample_type & PERF_SAMPLE_TGID))
+	if (!(hists_to_evsel(he->hists)->core.attr.sample_type & field))
 		return scnprintf(buf, size, "%*s", width, "N/A");
 
 	return scnprintf(buf, size, "%*" PRIu64, width, id);
@@ -28,12 +29,12 @@ static int id_snprintf(struct hist_entry *he, u64 id, char *buf, size_t size, un
 
 static int64_t ns_tgid_cmp(struct hist_entry *left, struct hist_entry *right)
 {
-	return cmp_id(left->ns_tgid, right->ns_tgid);
+	return sort_id__cmp(left->ns_tgid, right->ns_tgid);
 }
 
 static int ns_tgid_snprintf(struct hist_entry *he, char *buf, size_t size, unsigned int width)
 {
-	return id_snprintf(he, he->ns_tgid, buf, size, width);
+	return sort_id__snprintf(he, PERF_SAMPLE_TGID, he->ns_tgid, buf, size, width);
 }
 
 struct sort_entry sort_ns_tgid = {
@@ -45,12 +46,12 @@ struct sort_entry sort_ns_tgid = {
 
 static int64_t ns_tid_cmp(struct hist_entry *left, struct hist_entry *right)
 {
-	return cmp_id(left->ns_tid, right->ns_tid);
+	return sort_id__cmp(left->ns_tid, right->ns_tid);
 }
 
 static int ns_tid_snprintf(struct hist_entry *he, char *buf, size_t size, unsigned int width)
 {
-	return id_snprintf(he, he->ns_tid, buf, size, width);
+	return sort_id__snprintf(he, PERF_SAMPLE_TGID, he->ns_tid, buf, size, width);
 }
 
 struct sort_entry sort_ns_tid = {
@@ -60,14 +61,16 @@ struct sort_entry sort_ns_tid = {
 	.se_width_idx	= HISTC_NS_TID,
 };
 
+/* Two containers in turn have the same number, and are two rows if the samples tell. */
 static int64_t pid_ns_cmp(struct hist_entry *left, struct hist_entry *right)
 {
-	return cmp_id(left->pid_ns, right->pid_ns);
+	return sort_id__cmp(left->pid_ns, right->pid_ns) ?:
+	       sort_id__cmp(left->pid_ns_id, right->pid_ns_id);
 }
 
 static int pid_ns_snprintf(struct hist_entry *he, char *buf, size_t size, unsigned int width)
 {
-	return id_snprintf(he, he->pid_ns, buf, size, width);
+	return sort_id__snprintf(he, PERF_SAMPLE_TGID, he->pid_ns, buf, size, width);
 }
 
 struct sort_entry sort_pid_ns = {

@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * CLOCK_REALTIME timestamps as ISO 8601 dates in the local time zone. A date
- * is one word, so that it takes the place of seconds in columns and in --time.
+ * Timestamps as ISO 8601 dates in the local time zone. A date is one word, so
+ * that it takes the place of seconds in columns.
  */
 #include "wall-clock.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
-#include <linux/ctype.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <linux/time64.h>
@@ -52,6 +50,11 @@ int wall_clock__config(const char *var, const char *value, void *command)
 	return 0;
 }
 
+bool wall_clock__wants_dates(void)
+{
+	return style == DATES;
+}
+
 bool evsel__has_wall_clock(const struct evsel *evsel)
 {
 	return evsel->core.attr.use_clockid && evsel->core.attr.clockid == CLOCK_REALTIME;
@@ -70,14 +73,15 @@ bool evsel__shows_dates(const struct evsel *evsel)
 {
 	struct evsel *pos;
 
-	if (!evsel__has_wall_clock(evsel)) {
+	if (!evsel->core.attr.use_clockid) {
 		if (dates_asked)
-			pr_warning("--dates needs '-k realtime' in perf record. For other clocks, see 'perf script -F +tod'.\n");
+			pr_warning("--dates needs --clock-records or -k in perf record.\n");
 		dates_asked = false;
 		return false;
 	}
 
-	if (style != BY_FILE || !evsel->evlist)
+	if (style != BY_FILE || !evsel->evlist || !evsel__has_wall_clock(evsel) ||
+	    evsel->core.attr.clock_records)
 		return style == DATES;
 
 	evlist__for_each_entry(evsel->evlist, pos) {
@@ -104,44 +108,4 @@ int wall_clock__scnprintf(u64 time, bool nsecs, char *buf, size_t size)
 		return scnprintf(buf, size, "%s.%09u", date, frac);
 
 	return scnprintf(buf, size, "%s.%06u", date, (unsigned int)(frac / NSEC_PER_USEC));
-}
-
-/* Parse YYYY-MM-DDTHH:MM:SS[.FRACTION][Z|+HH:MM|-HH:MM]. */
-int wall_clock__parse(const char *str, u64 *time)
-{
-	struct tm tm = { .tm_isdst = -1 }, zone = {}, utc;
-	unsigned int nsecs = 0, unit = NSEC_PER_SEC;
-	time_t secs;
-
-	str = strptime(str, DATE_FORMAT, &tm);
-	if (!str)
-		return -EINVAL;
-
-	if (*str == '.') {
-		for (str++; isdigit(*str) && unit > 1; str++) {
-			unit /= 10;
-			nsecs += (*str - '0') * unit;
-		}
-	}
-
-	/* timegm() would turn February 30 into a day in March. */
-	utc = tm;
-	secs = timegm(&utc);
-	if (utc.tm_mon != tm.tm_mon)
-		return -EINVAL;
-
-	if (*str) {
-		str = strptime(str, "%z", &zone);
-		if (!str || *str)
-			return -EINVAL;
-		secs -= zone.tm_gmtoff;
-	} else {
-		secs = mktime(&tm);
-	}
-
-	if (secs < 0 || (u64)secs >= UINT64_MAX / NSEC_PER_SEC)
-		return -ERANGE;
-
-	*time = (u64)secs * NSEC_PER_SEC + nsecs;
-	return 0;
 }

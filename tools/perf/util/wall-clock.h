@@ -13,15 +13,15 @@ struct option;
 #define WALL_CLOCK_LEN	32
 
 #define OPT_WALL_CLOCK(name, as)							\
-	OPT_CALLBACK_NOOPT(0, name, NULL, NULL, "Show wall-clock time stamps as " as,	\
+	OPT_CALLBACK_NOOPT(0, name, NULL, NULL, "Show time stamps as " as,	\
 			   wall_clock__parse_option)
 
 int wall_clock__parse_option(const struct option *opt, const char *arg, int unset);
 int wall_clock__config(const char *var, const char *value, void *command);
+bool wall_clock__wants_dates(void);
 
 bool evsel__has_wall_clock(const struct evsel *evsel);
 bool evsel__shows_dates(const struct evsel *evsel);
 int wall_clock__scnprintf(u64 time, bool nsecs, char *buf, size_t size);
-int wall_clock__parse(const char *str, u64 *time);
 
 #endif /* __PERF_WALL_CLOCK_H */

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_SAMPLE_DATE_H
+#define __PERF_SAMPLE_DATE_H
+
+#include <stdbool.h>
+#include <time.h>
+#include <linux/time64.h>
+#include <linux/types.h>
+
+struct perf_session;
+
+void sample_date__use(struct perf_session *session);
+u64 sample_date__of(u64 time);
+u64 sample_date__shown(u64 time);
+
+char *sample_date__parse_ranges(const char *ranges, struct perf_session *session, bool reltime);
+bool sample_date__ranges_are_dates(void);
+u64 sample_date__for_ranges(u64 time);
+
+static inline u64 clock__now(clockid_t clock)
+{
+	struct timespec now = {};
+
+	clock_gettime(clock, &now);
+	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+}
+
+#endif /* __PERF_SAMPLE_DATE_H */
