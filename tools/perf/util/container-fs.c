@@ -15,6 +15,14 @@
 
 #include "map.h"
 
+/* On x86, the tools have an <asm/unistd.h> of their own that lacks these. */
+#ifndef __NR_pidfd_open
+#define __NR_pidfd_open	434
+#endif
+#ifndef __NR_openat2
+#define __NR_openat2	437
+#endif
+
 #ifndef NS_GET_ID
 #define NS_GET_ID	_IOR(0xb7, 13, __u64)
 #endif

@@ -15,6 +15,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 #include <internal/evlist.h>
+#include <linux/string.h>
 #include <perf/event.h>
 #include <perf/evlist.h>
 #include <perf/evsel.h>
@@ -136,11 +137,11 @@ static int do_round(void)
 static void adopt_running(void)
 {
 	struct dirent *entry;
-	pid_t tid, last = 0;
+	pid_t last = 0;
 	DIR *proc;
-	int i;
 
-	perf_thread_map__for_each_thread(watch.threads, i, tid) {
+	for (int i = 0; i < perf_thread_map__nr(watch.threads); i++) {
+		pid_t tid = perf_thread_map__pid(watch.threads, i);
 		struct nsinfo *nsi = tid > 0 ? nsinfo__new(tid) : NULL;
 
 		if (nsi && nsinfo__tgid(nsi) != last) {

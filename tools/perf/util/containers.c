@@ -355,6 +355,7 @@ struct map *containers__new_map(struct machine *machine, struct thread *thread,
 	bool is_code = mmap->prot & PROT_EXEC, is_kept = false;
 	struct int_node *placed;
 	char path[PATH_MAX];
+	struct dso *dso;
 	struct map *map;
 
 	if (!placing.process)
@@ -378,12 +379,13 @@ struct map *containers__new_map(struct machine *machine, struct thread *thread,
 		return NULL;
 
 	/* map__new() has given the dso the namespaces of whoever has the pid now. */
-	placed = intlist__find(containers->placed, (unsigned long)map__dso(map));
+	dso = map__dso(map);
+	placed = intlist__find(containers->placed, (unsigned long)dso);
 	if (placed)
 		intlist__remove(containers->placed, placed);
 	if (is_kept) {
-		dso__use_namespaces(map__dso(map), NULL);
-		intlist__add(containers->placed, (unsigned long)map__dso(map));
+		dso__use_namespaces(dso, NULL);
+		intlist__add(containers->placed, (unsigned long)dso);
 	} else if (placing.process->has_ids) {
 		place_map(map, &placing);
 	}

@@ -170,12 +170,15 @@ TEST_F(records, steps_and_a_new_tai_offset)
 
 TEST_F(records, leap_second)
 {
-	struct timex leap = { .modes = ADJ_STATUS | ADJ_MAXERROR, .status = STA_INS };
+	struct timex leap = { .modes = ADJ_STATUS | ADJ_MAXERROR, .status = STA_PLL };
 	__u64 midnight = (clock_ns(CLOCK_REALTIME) / 1000000000 / DAY + 1) * DAY * 1000000000;
 
 	NEED_TO_SET_CLOCKS();
 	/* The kernel takes note of the leap at the last full second before it. */
 	ASSERT_TRUE(set_realtime(midnight - 1300000000));
+	/* Turning the PLL off makes it forget the last one. */
+	ASSERT_LE(0, adjtimex(&leap));
+	leap = (struct timex){ .modes = ADJ_STATUS | ADJ_MAXERROR, .status = STA_INS };
 	ASSERT_LE(0, adjtimex(&leap));
 	ASSERT_LE(0, start(&self->attr, 8));
 	timed_mark(0);

@@ -104,7 +104,6 @@ TEST_F(ref, second_user_beside_a_pinned_one)
 
 	monitor.pinned = 1;
 	first = event_open(&monitor, -1, self->pmu.cpu, -1);
-	self->attr.exclude_kernel = self->counter == REF_PMC;
 	second = event_open(&self->attr, 0, -1, -1);
 	ASSERT_LE(0, second);
 

@@ -52,6 +52,7 @@ static bool last_record_has_the_sleep(int fd)
 	while (fd >= 0 && ring_next(&ring))
 		;
 	told = ring.clocks[CLOCK_BOOTTIME] - ring.clocks[CLOCK_MONOTONIC];
+	ksft_print_msg("%llu records; %llu ns apart, told %llu\n", ring.clock_records, apart, told);
 	return ring.clock_records == 2 && llabs((long long)(told - apart)) < APART_NS / 10;
 }
 
