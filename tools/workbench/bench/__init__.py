@@ -2,9 +2,10 @@
 """`make bench`: each benchmark prints its own table. NAME.c is what NAME.py runs."""
 
 from ..options import Options
-from . import emulator_cost, idle_time, lbr_sample, sample_cost, simd, spe_cost
+from . import container_lookup, emulator_cost, idle_time, lbr_sample, sample_cost, simd, spe_cost
 
 BENCHMARKS = {
+    "container-lookup": container_lookup.run,
     "idle-time": idle_time.run,
     "lbr-sample": lbr_sample.run,
     "qemu-arm": emulator_cost.arm,

@@ -34,6 +34,10 @@ NEEDS: dict[str, Callable[[Target], Files]] = {
     "programs": programs_suite.files,
     "consumer": lambda target: {"/bin/consumer": programs.build(target, programs.CONSUMER)},
     "chase": lambda target: {"/bin/chase": programs.build(target, SUITES / "caches/chase.c")},
+    "probe": lambda target: {
+        "/bin/probe": programs.build(target, programs.CONSUMER.with_name("probe.c"))},
+    "jit": lambda target: {"/bin/jit": programs.build(target, SUITES / "containers/jit.c")},
+    "fifty": lambda _: {"/fifty.py": SUITES / "containers/guest_fifty.py"},
     "spe-cost": lambda target: {
         "/bin/spe_cost": programs.build(target, programs.WORKLOADS / "spe_cost.c")},
     "aux-pmu": lambda target: {"/aux_pmu.ko": kernel.module(target, SUITES / "stress/aux_pmu")},

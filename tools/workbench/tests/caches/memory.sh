@@ -23,9 +23,10 @@ generic_events() {
 
 # Usage: level KIB. Where most of the loop's loads were served.
 level() {
-	taskset 1 perf mem -t load record -B -N --no-bpf-event --ldlat 0 -c 4096 -- \
+	taskset 1 perf mem record --ldlat 0 -- -B -N --no-bpf-event -c 4096 \
 		chase "$1" $STEPS
-	perf script --itrace=M -F ip,sym,data_src | grep ' follow$' | grep -o 'LVL [^|]*' | grep -v N/A |
+	perf script --itrace=M -F ip,sym,data_src | grep 'LOAD.* follow$' |
+		grep -o 'LVL [^|]*' | grep -v N/A |
 		sort | uniq -c | sort -rn | tee /dev/stderr | head -n 1
 }
 

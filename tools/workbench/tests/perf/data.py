@@ -2,12 +2,13 @@
 """Writes perf.data from the format's description, with no help from perf."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 IP, TID, TIME, PERIOD, BRANCH_STACK, IDENTIFIER = 1, 2, 4, 1 << 8, 1 << 11, 1 << 16
 CALLCHAIN, CODE_PAGE_SIZE, SIMD_FLAGS, TGID = 1 << 5, 1 << 23, 1 << 29, 1 << 30
 CPU, WEIGHT, TRANSACTION, CGROUP = 1 << 7, 1 << 14, 1 << 17, 1 << 21
+TASK_ID, SIMD_OP = 1 << 28, 1 << 27
 BASIC = IDENTIFIER | IP | TID | TIME | PERIOD
 BRANCH_ANY, BRANCH_ANY_CALL, BRANCH_CYCLES_SUM = 1 << 3, 1 << 4, 1 << 30
 CLOCK_REALTIME = 0
@@ -18,7 +19,7 @@ TEXT = 0x401000
 _USER = 2
 _CONTEXT_USER = -512
 _ATTR_SIZE = 128
-_SAMPLE_ID_ALL, _USE_CLOCKID = 18, 25
+_SAMPLE_ID_ALL, _USE_CLOCKID, _CLOCK_RECORDS = 18, 25, 63
 _FEAT_NRCPUS, _FEAT_EVENT_DESC, _FEAT_BRANCH_STACK = 7, 12, 15
 _FEAT_AUXTRACE, _FEAT_SAMPLE_TIME, _FEAT_CLOCK_DATA = 18, 21, 29
 # One event, with these ids on CPUs 0 and 1.
@@ -34,13 +35,16 @@ class Recording:
     sample_type: int = BASIC
     branch_sample_type: int = 0
     pmu: int = 0
-    # If set, the clock is CLOCK_REALTIME and the recording began then.
+    # If set, the events name their clock, and the recording began at this CLOCK_REALTIME.
     start: int | None = None
     order: str = "<"
     records: list[bytes] = field(default_factory=list)
     has_trace: bool = False
     # The times of the first and the last sample, for the header.
     span: tuple[int, int] | None = None
+    clock: int = CLOCK_REALTIME
+    clock_at_start: int | None = None
+    clock_records: bool = False
 
     def _pack(self, layout: str, *values: int) -> bytes:
         return struct.pack(self.order + layout, *values)
@@ -64,6 +68,9 @@ class Recording:
     def exit(self, pid: int = PID, time: int = 0, cpu: int = 0) -> None:
         self._side_band(4, self._pack("IIIIQ", pid, 1, pid, 1, time), pid, time, cpu)
 
+    def clocks(self, readings: Iterable[int], time: int, cpu: int) -> None:
+        self._side_band(63, self._pack("5Q", *readings), PID, time, cpu)
+
     def end_round(self) -> None:
         self.records.append(self._record(68, 0, b""))
 
@@ -71,18 +78,21 @@ class Recording:
         self, ip: int = TEXT, time: int = SECOND, *, pid: int = PID, tid: int = 0, cpu: int = 0,
         inner: tuple[int, int, int] = (0, 0, 0), simd: int = 0, callers: Sequence[int] = (),
         branches: Sequence[tuple[int, int, int]] = (), cut: int = 0,
+        task: tuple[int, int, int] = (0, 0, 0), op: int = 0, reaped: bool = False,
     ) -> None:
         """Each branch is (from, to, cycles), the newest first. cut drops bytes from the end."""
         stack = b"".join(self._pack("QQQ", a, b, cycles << 4 | 2) for a, b, cycles in branches)
         chain = self._pack(f"QqQ{len(callers)}Q", 2 + len(callers), _CONTEXT_USER, ip, *callers)
         fields = {
             IDENTIFIER: self._pack("Q", _IDS[cpu]), IP: self._pack("Q", ip),
-            TID: self._pack("II", pid, tid or pid), TIME: self._pack("Q", time),
+            TID: self._pack("ii", *((-1, -1) if reaped else (pid, tid or pid))),
+            TIME: self._pack("Q", time),
             CPU: self._pack("II", cpu, 0), PERIOD: self._pack("Q", 1), CALLCHAIN: chain,
             BRANCH_STACK: self._pack("Q", len(branches)) + stack, WEIGHT: self._pack("Q", 30),
             TRANSACTION: self._pack("Q", 2), CGROUP: self._pack("Q", 5),
             CODE_PAGE_SIZE: self._pack("Q", 4096), TGID: self._pack("IIQ", *inner),
             SIMD_FLAGS: self._pack("Q", simd),
+            TASK_ID: self._pack("QQQII", *task, pid, tid or pid), SIMD_OP: self._pack("Q", op),
         }
         body = b"".join(data for bit, data in fields.items() if self.sample_type & bit)
         self.records.append(self._record(9, _USER, body[: len(body) - cut]))
@@ -96,11 +106,12 @@ class Recording:
         ]
 
     def _attr(self) -> bytes:
-        bits = [_SAMPLE_ID_ALL, *([] if self.start is None else [_USE_CLOCKID])]
+        bits = [_SAMPLE_ID_ALL, *([] if self.start is None else [_USE_CLOCKID]),
+                *[_CLOCK_RECORDS] * self.clock_records]
         flags = sum(1 << (bit if self.order == "<" else 63 - bit) for bit in bits)
         return self._pack(
             "IIQQQQQIIQQQQIi", self.pmu, _ATTR_SIZE, 0, 1, self.sample_type, 0, flags, 0, 0, 0, 0,
-            self.branch_sample_type, 0, 0, CLOCK_REALTIME,
+            self.branch_sample_type, 0, 0, self.clock,
         ).ljust(_ATTR_SIZE, b"\0")
 
     def _features(self) -> dict[int, bytes]:
@@ -117,7 +128,8 @@ class Recording:
         if self.span:
             features[_FEAT_SAMPLE_TIME] = self._pack("QQ", *self.span)
         if self.start is not None:
-            features[_FEAT_CLOCK_DATA] = self._pack("IIQQ", 1, CLOCK_REALTIME, *[self.start] * 2)
+            features[_FEAT_CLOCK_DATA] = self._pack("IIQQ", 1, self.clock, self.start,
+                                                    self.clock_at_start or self.start)
         return features
 
     def _magic(self) -> bytes:

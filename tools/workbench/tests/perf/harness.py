@@ -23,12 +23,13 @@ class Perf:
     program: Path
     work: Path
 
-    def attempt(self, command: str, stdin: bytes = b"",
+    def attempt(self, command: str | list[str], stdin: bytes = b"",
                 zone: str = "UTC") -> tuple[int, bytes, str]:
-        """The status, output and errors of a command, whose words have no spaces."""
+        """The status, output and errors of a command."""
         # perf reads a standard input that is a pipe in place of perf.data.
+        words = command.split() if isinstance(command, str) else command
         done = subprocess.run(
-            [self.program, *command.split()], cwd=self.work, capture_output=True,
+            [self.program, *words], cwd=self.work, capture_output=True,
             input=stdin or None, stdin=None if stdin else subprocess.DEVNULL,
             env={"HOME": str(self.work), "PATH": "/usr/bin:/bin", "TZ": zone,
                  "PERF_CONFIG": "/dev/null"},
