@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Arm SPE: tests of the record decoder, the conversion of timestamps and the window
+ * Arm SPE: tests of the record decoder, timestamps, the window and frequency mode
  *
  * Packets and expected words are spelt out as numbers, from the Arm ARM and the
  * UAPI header, and share no macro with the code under test.
@@ -11,6 +11,7 @@
 #include <linux/string.h>
 
 #include "arm_spe_clock.h"
+#include "arm_spe_freq.h"
 #include "arm_spe_record.h"
 #include "arm_spe_window.h"
 
@@ -38,17 +39,21 @@ static const struct decode_case decode_cases[] = {
 	  { .pc = 0xffff800080000004, .el = 1, .has = ARM_SPE_HAS_PC } },
 	{ "pc at EL2", BYTES(0xb0, 4, 0, 0, 0x80, 0, 0x80, 0xff, 0xc0, END),
 	  { .pc = 0xffff800080000004, .el = 2, .has = ARM_SPE_HAS_PC } },
-	{ "branch target", BYTES(0xb1, 1, 1, 1, 1, 1, 1, 1, 1, END) },
+	{ "branch target", BYTES(0xb1, 4, 1, 1, 1, 1, 1, 0, 0x80, END),
+	  { .target = 0x010101010104, .has = ARM_SPE_HAS_TARGET } },
 	{ "tagged data address", BYTES(0xb2, 8, 7, 6, 5, 4, 3, 0, 0x5a, END),
 	  { .addr = 0x030405060708 } },
 	{ "kernel data address", BYTES(0xb2, 8, 7, 6, 5, 0, 0, 0xff, 0xf3, END),
 	  { .addr = 0xffff000005060708 } },
-	{ "physical address", BYTES(0xb3, 1, 1, 1, 1, 1, 1, 1, 1, END) },
+	{ "physical address", BYTES(0xb3, 8, 1, 1, 1, 1, 1, 0, 0xc3, END),
+	  { .phys_addr = 0x010101010108 } },
 	{ "previous branch target", BYTES(0xb4, 1, 1, 1, 1, 1, 1, 1, 1, END) },
 	{ "total latency", BYTES(0x98, 0x34, 0x92, END), { .latency = 0x9234 } },
 	{ "issue and translation latency", BYTES(0x99, 1, 1, 0x9a, 1, 1, END) },
 	{ "contexts", BYTES(0x64, 1, 1, 1, 1, 0x65, 1, 1, 1, 1, END) },
-	{ "data sources", BYTES(0x43, 1, 0x53, 1, 1, END) },
+	{ "data source", BYTES(0x43, 14, END), { .source = 14, .has = ARM_SPE_HAS_SOURCE } },
+	{ "long data source", BYTES(0x53, 1, 2, END),
+	  { .source = 0x201, .has = ARM_SPE_HAS_SOURCE } },
 	{ "other operation", BYTES(0x48, 0x2c, END), { .op = 0x2c, .has = ARM_SPE_HAS_OP } },
 	{ "load or store", BYTES(0x49, 0x01, END),
 	  { .op_class = 1, .op = 1, .has = ARM_SPE_HAS_OP } },
@@ -81,7 +86,7 @@ static const struct decode_case decode_cases[] = {
 		0x71, 0xff, 0xee, 0, 0, 0, 0, 0, 0),
 	  { .pc = 0x400610, .addr = 0xffff00001000, .timestamp = 0xeeff, .events = 0x20016,
 	    .latency = 11, .op_class = 1, .op = 0x2c,
-	    .has = ARM_SPE_HAS_PC | ARM_SPE_HAS_OP | ARM_SPE_HAS_TIMESTAMP } },
+	    .has = ARM_SPE_HAS_PC | ARM_SPE_HAS_OP | ARM_SPE_HAS_TIMESTAMP | ARM_SPE_HAS_SOURCE } },
 };
 
 KUNIT_ARRAY_PARAM_DESC(decode, decode_cases, name);
@@ -107,6 +112,9 @@ static void spe_decodes(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, pos, c->len);
 	KUNIT_EXPECT_EQ(test, rec.pc, c->want.pc);
 	KUNIT_EXPECT_EQ(test, rec.addr, c->want.addr);
+	KUNIT_EXPECT_EQ(test, rec.phys_addr, c->want.phys_addr);
+	KUNIT_EXPECT_EQ(test, rec.target, c->want.target);
+	KUNIT_EXPECT_EQ(test, rec.source, c->want.source);
 	KUNIT_EXPECT_EQ(test, rec.timestamp, c->want.timestamp);
 	KUNIT_EXPECT_EQ(test, rec.events, c->want.events);
 	KUNIT_EXPECT_EQ(test, rec.latency, c->want.latency);
@@ -186,7 +194,8 @@ static void spe_alignment_past_the_end(struct kunit *test)
 
 #define FPF		ARM_SPE_CPU_FPF
 #define SME		ARM_SPE_CPU_SME
-#define ALL		(FPF | SME | ARM_SPE_CPU_SPE_SME)
+#define V1P2		ARM_SPE_CPU_LDST_PRED
+#define ALL		(FPF | SME | V1P2 | ARM_SPE_CPU_SPE_SME)
 
 static const struct simd_case {
 	const char *name;
@@ -213,8 +222,11 @@ static const struct simd_case {
 	{ "nothing without ase", 0,   0, 0x00, 0,	I_UNREADABLE, 0 },
 	{ "unknown other",	 ALL, 0, 0x10, 0,	I_NEON64,     I_NEON64 },
 	{ "sve load",		 FPF, 1, 0x3c, PARTIAL,	I_NOT_READ,   0x01001101 },
-	{ "sve scatter",	 FPF, 1, 0xbd, 0,	I_NOT_READ,   0x01001301 },
-	{ "sve ldr",		 FPF, 1, 0x38, 0,	I_NOT_READ,   0x01001401 },
+	{ "sve scatter",	 V1P2, 1, 0xbd, 0,	I_NOT_READ,   0x01001301 },
+	{ "sve ldr",		 V1P2, 1, 0x38, 0,	I_NOT_READ,   0x01001401 },
+	{ "older sve ldr",	 0,   1, 0x3c, 0,	I_SVE_UNPRED, 0x01001401 },
+	{ "older sve load",	 0,   1, 0x38, 0,	I_SVE_PRED,   0x01001301 },
+	{ "older, unreadable",	 0,   1, 0x3c, 0,	I_UNREADABLE, 0x01001001 },
 	{ "sve load beside sme", ALL, 1, 0x3c, EMPTY,	I_SVE_PRED,   0x01001201 },
 	{ "sme load",		 ALL, 1, 0x3c, 0,	I_SME_PRED,   0x01001302 },
 	{ "sve or sme load",	 ALL, 1, 0x3c, 0,	I_UNREADABLE, 0 },
@@ -265,7 +277,7 @@ static union perf_mem_data_src data_src(u8 op_class, u8 op, u64 events)
 {
 	struct arm_spe_record rec = { .op_class = op_class, .op = op, .events = events };
 
-	return (union perf_mem_data_src){ .val = arm_spe_record_data_src(&rec) };
+	return (union perf_mem_data_src){ .val = arm_spe_record_data_src(&rec, 0) };
 }
 
 static void spe_memory_levels(struct kunit *test)
@@ -314,6 +326,107 @@ static void spe_data_source(struct kunit *test)
 	EXPECT_SRC(mem_lock, 0x0b, 0, PERF_MEM_LOCK_LOCKED);
 	EXPECT_SRC(mem_lock, 0x12, 0, 0);
 	EXPECT_SRC(mem_lock, 0x3c, 0, 0);
+}
+
+static void spe_data_source_packet(struct kunit *test)
+{
+	/* A load that missed L1, as far as the events tell */
+	struct arm_spe_record rec = { .op_class = 1, .events = 0xc, .source = 14 };
+	union perf_mem_data_src src;
+
+	src.val = arm_spe_record_data_src(&rec, ARM_SPE_ENCODING_ARM);
+	KUNIT_EXPECT_EQ(test, (int)src.mem_lvl, PERF_MEM_LVL_L1 | PERF_MEM_LVL_MISS);
+
+	rec.has = ARM_SPE_HAS_SOURCE;
+	src.val = arm_spe_record_data_src(&rec, ARM_SPE_ENCODING_ARM);
+	KUNIT_EXPECT_EQ(test, (int)src.mem_lvl_num, PERF_MEM_LVLNUM_RAM);
+	src.val = arm_spe_record_data_src(&rec, ARM_SPE_ENCODING_UNKNOWN);
+	KUNIT_EXPECT_EQ(test, (int)src.mem_lvl, PERF_MEM_LVL_L1 | PERF_MEM_LVL_MISS);
+}
+
+static void spe_lanes_after_a_mode_change(struct kunit *test)
+{
+	u64 op = 0xffff00082002;
+
+	KUNIT_EXPECT_EQ(test, arm_spe_record_simd_op(0x01001301, ALL, I_SVE_PRED, op), op);
+	KUNIT_EXPECT_EQ(test, arm_spe_record_simd_op(0x02001301, FPF, I_SVE_PRED, op), op);
+	KUNIT_EXPECT_EQ(test, arm_spe_record_simd_op(0x02001301, ALL, I_SVE_PRED, op),
+			0xffff00002002);
+	KUNIT_EXPECT_EQ(test, arm_spe_record_simd_op(0x02001401, ALL, I_SVE_UNPRED, 0x000800082002),
+			0x2002);
+}
+
+static void spe_branches(struct kunit *test)
+{
+	u64 any = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY;
+	struct arm_spe_record rec = { .pc = 0x1000, .op_class = 2, .target = -0x1000ULL };
+	struct perf_branch_entry entry;
+
+	KUNIT_EXPECT_FALSE_MSG(test, arm_spe_record_branch(&rec, any, &entry), "without a target");
+
+	rec.has = ARM_SPE_HAS_TARGET;
+	KUNIT_ASSERT_TRUE(test, arm_spe_record_branch(&rec, any, &entry));
+	KUNIT_EXPECT_EQ(test, entry.to, 0);
+	KUNIT_ASSERT_TRUE(test, arm_spe_record_branch(&rec, any | PERF_SAMPLE_BRANCH_KERNEL,
+						      &entry));
+	KUNIT_EXPECT_EQ(test, entry.to, rec.target);
+
+	KUNIT_EXPECT_FALSE(test, arm_spe_record_branch(&rec, PERF_SAMPLE_BRANCH_USER |
+						       PERF_SAMPLE_BRANCH_COND, &entry));
+	rec.el = 1;
+	KUNIT_EXPECT_FALSE(test, arm_spe_record_branch(&rec, any, &entry));
+}
+
+static const u64 rates[] = { 100000000, 1000000000, 3000000000, 10000000000 };
+
+static void rate_name(const u64 *rate, char *name)
+{
+	snprintf(name, KUNIT_PARAM_DESC_SIZE, "%llu operations a second", *rate);
+}
+
+KUNIT_ARRAY_PARAM(rate, rates, rate_name);
+
+/*
+ * Two seconds at 4000 Hz, a microsecond at a time, with a drain each 2 ms or
+ * when the window is full. The core runs at a hundredth of the rate at first.
+ */
+static void spe_frequency(struct kunit *test)
+{
+	u64 period = arm_spe_freq_first_period(4000, 1024), interval = period;
+	unsigned int held = 0, in_tick = 0, in_last_second = 0;
+	u64 rate = *(const u64 *)test->param_value;
+	u64 ran = 0, ops = 0, since = 0, next;
+
+	for (u64 us = 1; us <= 2 * USEC_PER_SEC; us++) {
+		ran += rate / USEC_PER_SEC / (us < USEC_PER_SEC / 2 ? 100 : 1);
+		for (; ran >= interval && held < ARM_SPE_FREQ_RECORDS; held++) {
+			ran -= interval;
+			ops += interval;
+			interval = period;
+			in_tick++;
+			in_last_second += us > USEC_PER_SEC;
+		}
+
+		/* The default perf_event_max_sample_rate, with HZ=1000 */
+		if (in_tick >= 100)
+			KUNIT_FAIL_AND_ABORT(test, "throttled at %llu us", us);
+		if (us % 1000 == 0)
+			in_tick = 0;
+		if (us % 2000 && held < ARM_SPE_FREQ_RECORDS)
+			continue;
+
+		held = 0;
+		next = arm_spe_freq_period(4000, period, 1024, ops, (us - since) * NSEC_PER_USEC);
+		if (next) {
+			KUNIT_ASSERT_EQ(test, next % 256, 0);
+			period = next;
+			since = us;
+			ops = 0;
+		}
+	}
+
+	KUNIT_EXPECT_GE(test, in_last_second, 3800);
+	KUNIT_EXPECT_LE(test, in_last_second, 4200);
 }
 
 /* The counter runs at 25 MHz, so that a count is nominally 40 ns. */
@@ -396,6 +509,10 @@ static struct kunit_case arm_spe_cases[] = {
 	KUNIT_CASE_PARAM(spe_simd_flags, simd_gen_params),
 	KUNIT_CASE(spe_memory_levels),
 	KUNIT_CASE(spe_data_source),
+	KUNIT_CASE(spe_data_source_packet),
+	KUNIT_CASE(spe_lanes_after_a_mode_change),
+	KUNIT_CASE(spe_branches),
+	KUNIT_CASE_PARAM(spe_frequency, rate_gen_params),
 	KUNIT_CASE_PARAM(spe_timestamps, clock_gen_params),
 	KUNIT_CASE_PARAM(spe_window, window_gen_params),
 	{}

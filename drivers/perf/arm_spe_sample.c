@@ -29,7 +29,6 @@
 #include <linux/bitfield.h>
 #include <linux/cleanup.h>
 #include <linux/cpu_pm.h>
-#include <linux/cpufeature.h>
 #include <linux/cpumask.h>
 #include <linux/export.h>
 #include <linux/hrtimer.h>
@@ -37,6 +36,7 @@
 #include <linux/kasan.h>
 #include <linux/math64.h>
 #include <linux/mutex.h>
+#include <linux/overflow.h>
 #include <linux/percpu.h>
 #include <linux/perf_buffered.h>
 #include <linux/perf_clock.h>
@@ -56,6 +56,8 @@
 
 #include "arm_spe_claim.h"
 #include "arm_spe_clock.h"
+#include "arm_spe_cpu.h"
+#include "arm_spe_freq.h"
 #include "arm_spe_record.h"
 #include "arm_spe_sample.h"
 #include "arm_spe_window.h"
@@ -66,7 +68,9 @@
 	 PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_STREAM_ID |		\
 	 PERF_SAMPLE_PERIOD | PERF_SAMPLE_ADDR |			\
 	 PERF_SAMPLE_WEIGHT_TYPE | PERF_SAMPLE_DATA_SRC |		\
-	 PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_TASK_ID)
+	 PERF_SAMPLE_PHYS_ADDR | PERF_SAMPLE_CGROUP |			\
+	 PERF_SAMPLE_BRANCH_STACK | PERF_SAMPLE_TASK_ID |		\
+	 PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_SIMD_OP)
 
 /* The longest that a record waits for delivery. */
 #define SPE_DELAY_NS		(2 * NSEC_PER_MSEC)
@@ -90,8 +94,12 @@ struct arm_spe_sampler {
  * @buf: one page, from the first event until the device goes away
  * @start: offset of the window in @buf
  * @armed_at: when the buffer was armed, if @event wants times
+ * @period: the interval in PMSIRR_EL1. The one that is being counted down may
+ *	    be an earlier one, and is in hw.last_period.
+ * @timed_until: the end of what hw.freq_time_stamp has summed
  * @timer: drains the buffer every SPE_DELAY_NS
  * @caps: ARM_SPE_CPU_*
+ * @encoding: that of its Data Source packets
  * @batching: @timer is running
  * @busy: there have been records since @timer was last set
  * @offline: the driver has given up the registers and the interrupt
@@ -102,8 +110,11 @@ struct spe_sample_cpu {
 	u8 *buf;
 	size_t start;
 	struct arm_spe_instant armed_at[SPE_CLOCKS];
+	u64 period;
+	u64 timed_until;
 	struct hrtimer timer;
 	unsigned int caps;
+	enum arm_spe_encoding encoding;
 	bool batching;
 	bool busy;
 	bool offline;
@@ -163,6 +174,9 @@ static size_t spe_sample_window(struct spe_sample_cpu *cpu, unsigned int records
 	const struct arm_spe_hw *hw = spe_sample_hw(event);
 	unsigned int allowance = READ_ONCE(sysctl_perf_event_sample_rate) / HZ;
 
+	if (event->attr.freq)
+		records = min(records, ARM_SPE_FREQ_RECORDS);
+
 	return arm_spe_window_size(cpu->batching ? min(records, allowance / 2) : 1,
 				   hw->max_record_sz, hw->align,
 				   event->attr.sample_type & PERF_SAMPLE_TIME);
@@ -182,6 +196,8 @@ static void spe_sample_arm(struct spe_sample_cpu *cpu)
 		pmscr |= PMSCR_EL1_E0SPE;
 	if (!event->attr.exclude_kernel)
 		pmscr |= PMSCR_EL1_E1SPE;
+	if (event->attr.sample_type & PERF_SAMPLE_PHYS_ADDR)
+		pmscr |= PMSCR_EL1_PA;
 	if (event->attr.sample_type & PERF_SAMPLE_TIME) {
 		pmscr |= PMSCR_EL1_TS;
 		/*
@@ -203,9 +219,38 @@ static void spe_sample_arm(struct spe_sample_cpu *cpu)
 	write_sysreg_s(pmscr, SYS_PMSCR_EL1);
 }
 
+static u64 spe_sample_decode(struct perf_event *event, const struct arm_spe_record *rec, u64 *op)
+{
+	return perf_simd_decode(event, rec->pc, rec->el ? PERF_SIMD_KERNEL : PERF_SIMD_USER, op);
+}
+
 static u64 spe_sample_read_insn(const struct arm_spe_record *rec, void *event)
 {
-	return perf_simd_decode(event, rec->pc, !rec->el);
+	return spe_sample_decode(event, rec, NULL);
+}
+
+static u64 spe_sample_known_insn(const struct arm_spe_record *rec, void *insn)
+{
+	return *(u64 *)insn;
+}
+
+static void spe_sample_save_simd(struct spe_sample_cpu *cpu, const struct arm_spe_record *rec,
+				 struct perf_sample_data *data)
+{
+	struct perf_event *event = cpu->event;
+
+	if (event->attr.sample_type & PERF_SAMPLE_SIMD_OP) {
+		u64 op = 0, insn = spe_sample_decode(event, rec, &op);
+
+		data->simd_flags = arm_spe_record_simd_flags(rec, cpu->caps,
+							     spe_sample_known_insn, &insn);
+		data->simd_op = arm_spe_record_simd_op(data->simd_flags, cpu->caps, insn, op);
+	} else {
+		data->simd_flags = arm_spe_record_simd_flags(rec, cpu->caps,
+							     spe_sample_read_insn, event);
+	}
+
+	data->sample_flags |= PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_SIMD_OP;
 }
 
 static void spe_sample_output(struct spe_sample_cpu *cpu, const struct arm_spe_record *rec,
@@ -213,14 +258,12 @@ static void spe_sample_output(struct spe_sample_cpu *cpu, const struct arm_spe_r
 {
 	struct perf_event *event = cpu->event;
 	u64 type = event->attr.sample_type;
-	struct perf_sample_data data;
-	u64 addr = rec->addr;
-
 	/* An access from user space to a kernel address is recorded before it faults. */
-	if (event->attr.exclude_kernel && (s64)addr < 0)
-		addr = 0;
+	bool hidden = event->attr.exclude_kernel && (s64)rec->addr < 0;
+	DEFINE_RAW_FLEX(struct perf_branch_stack, stack, entries, 1);
+	struct perf_sample_data data;
 
-	perf_sample_data_init(&data, addr, event->hw.last_period);
+	perf_sample_data_init(&data, hidden ? 0 : rec->addr, event->hw.last_period);
 
 	/* The core takes the sample's ip and mode from here. */
 	regs->pc = rec->pc;
@@ -240,15 +283,24 @@ static void spe_sample_output(struct spe_sample_cpu *cpu, const struct arm_spe_r
 	}
 
 	if (type & PERF_SAMPLE_DATA_SRC) {
-		data.data_src.val = arm_spe_record_data_src(rec);
+		data.data_src.val = arm_spe_record_data_src(rec, cpu->encoding);
 		data.sample_flags |= PERF_SAMPLE_DATA_SRC;
 	}
 
-	if (type & PERF_SAMPLE_SIMD_FLAGS) {
-		data.simd_flags = arm_spe_record_simd_flags(rec, cpu->caps,
-							    spe_sample_read_insn, event);
-		data.sample_flags |= PERF_SAMPLE_SIMD_FLAGS;
+	if (type & PERF_SAMPLE_PHYS_ADDR) {
+		data.phys_addr = hidden ? 0 : rec->phys_addr;
+		data.sample_flags |= PERF_SAMPLE_PHYS_ADDR;
 	}
+
+	if (type & PERF_SAMPLE_BRANCH_STACK) {
+		stack->nr = arm_spe_record_branch(rec, event->attr.branch_sample_type,
+						  stack->entries);
+		stack->hw_idx = -1ULL;
+		perf_sample_save_brstack(&data, event, stack, NULL);
+	}
+
+	if (type & (PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_SIMD_OP))
+		spe_sample_save_simd(cpu, rec, &data);
 
 	if (perf_event_overflow(event, &data, regs))
 		event->hw.state |= PERF_HES_STOPPED;
@@ -280,12 +332,21 @@ static void spe_sample_renew_allowance(struct hw_perf_event *hwc, u64 now)
 		hwc->interrupts = 0;
 }
 
+/* A record ends an interval. Return: The length of that. */
+static u64 spe_sample_next_interval(struct spe_sample_cpu *cpu)
+{
+	u64 ended = cpu->event->hw.last_period;
+
+	cpu->event->hw.last_period = cpu->period;
+	return ended;
+}
+
 /* Turn the window, up to @end, into samples. @cut: the hardware lost a record. */
 static void spe_sample_deliver(struct spe_sample_cpu *cpu, size_t end, bool cut)
 {
 	struct perf_event *event = cpu->event;
 	struct arm_spe_clock clock[SPE_CLOCKS] = {};
-	u64 delivered = 0, lost = 0;
+	u64 delivered = 0, lost = 0, ops = 0;
 	struct arm_spe_record rec;
 	struct pt_regs regs = {};
 	u64 began = sched_clock();
@@ -312,12 +373,16 @@ static void spe_sample_deliver(struct spe_sample_cpu *cpu, size_t end, bool cut)
 		} else {
 			lost++;
 		}
+		ops += spe_sample_next_interval(cpu);
 	}
 
-	if (cut || err == -EBADMSG)
+	if (cut || err == -EBADMSG) {
 		lost++;
+		ops += spe_sample_next_interval(cpu);
+	}
 
-	local64_add((delivered + lost) * event->hw.last_period, &event->count);
+	local64_add(ops, &event->count);
+	event->hw.freq_count_stamp += ops;
 	if (lost)
 		perf_log_lost_samples(event, lost);
 
@@ -334,6 +399,29 @@ static bool spe_sample_faulted(u64 pmbsr)
 	return (pmbsr & PMBSR_EL1_EA) ||
 	       FIELD_GET(PMBSR_EL1_EC, pmbsr) != PMBSR_EL1_EC_BUF ||
 	       FIELD_GET(PMBSR_EL1_BUF_BSC_MASK, pmbsr) != PMBSR_EL1_BUF_BSC_FULL;
+}
+
+/* The two stamps hold the operations and the running time since the last estimate. */
+static void spe_sample_adjust_period(struct spe_sample_cpu *cpu)
+{
+	struct perf_event *event = cpu->event;
+	struct hw_perf_event *hwc = &event->hw;
+	u64 now = sched_clock(), period;
+
+	hwc->freq_time_stamp += now - cpu->timed_until;
+	cpu->timed_until = now;
+
+	period = arm_spe_freq_period(event->attr.sample_freq, cpu->period,
+				     spe_sample_hw(event)->min_period,
+				     hwc->freq_count_stamp, hwc->freq_time_stamp);
+	if (!period)
+		return;
+
+	hwc->freq_count_stamp = 0;
+	hwc->freq_time_stamp = 0;
+	hwc->sample_period = period;
+	cpu->period = period;
+	sysreg_clear_set_s(SYS_PMSIRR_EL1, PMSIRR_EL1_INTERVAL_MASK, period);
 }
 
 /* Stop the hardware and empty the window, if it is armed. */
@@ -366,6 +454,9 @@ static void spe_sample_drain(struct spe_sample_cpu *cpu)
 	} else if (end != cpu->start) {
 		spe_sample_deliver(cpu, end, pmbsr & PMBSR_EL1_DL);
 	}
+
+	if (event->attr.freq)
+		spe_sample_adjust_period(cpu);
 
 	cpu->task = NULL;
 	perf_buffered_end();
@@ -429,11 +520,8 @@ void arm_spe_sample_set_online(bool online)
 	cpu->offline = !online;
 
 	if (online) {
-		u64 pmsidr = read_sysreg_s(SYS_PMSIDR_EL1);
-
-		cpu->caps = (pmsidr & PMSIDR_EL1_FPF ? ARM_SPE_CPU_FPF : 0) |
-			    (pmsidr & PMSIDR_EL1_SME ? ARM_SPE_CPU_SPE_SME : 0) |
-			    (system_supports_sme() ? ARM_SPE_CPU_SME : 0);
+		cpu->caps = arm_spe_cpu_caps();
+		cpu->encoding = arm_spe_cpu_encoding();
 		hrtimer_setup(&cpu->timer, spe_sample_timeout, CLOCK_MONOTONIC,
 			      HRTIMER_MODE_REL_PINNED_HARD);
 	} else if (cpu->batching) {
@@ -503,7 +591,13 @@ static void spe_sample_start(struct perf_event *event, int flags)
 
 	/* This rounds sample_period to what the hardware can do. */
 	spe_sample_hw(event)->program(event, flags);
-	event->hw.last_period = event->hw.sample_period;
+	if (flags & PERF_EF_RELOAD) {
+		cpu->period = event->hw.sample_period;
+		if (!local64_read(&event->hw.period_left))
+			event->hw.last_period = cpu->period;
+	}
+	if (event->attr.freq)
+		cpu->timed_until = sched_clock();
 	event->hw.state = 0;
 
 	spe_sample_arm(cpu);
@@ -585,10 +679,13 @@ static int spe_sample_event_init(struct perf_event *event)
 	if (attr->type != event->pmu->type)
 		return -ENOENT;
 
-	if (attr->freq || !is_sampling_event(event))
+	if (!is_sampling_event(event))
 		return -EINVAL;
 
 	if ((attr->sample_type & ~(u64)SPE_SAMPLE_TYPES) || attr->sigtrap || attr->exclude_host)
+		return -EOPNOTSUPP;
+
+	if (attr->branch_sample_type & ~(u64)ARM_SPE_BRANCH_FILTERS)
 		return -EOPNOTSUPP;
 
 	err = hw->validate(event);
@@ -604,6 +701,10 @@ static int spe_sample_event_init(struct perf_event *event)
 	attr->exclude_guest = 1;
 
 	event->attach_state |= PERF_ATTACH_SCHED_CB;
+
+	if (attr->freq)
+		event->hw.sample_period = arm_spe_freq_first_period(attr->sample_freq,
+								    hw->min_period);
 
 	/* From 0, the hardware loads the interval itself. */
 	local64_set(&event->hw.period_left, 0);

@@ -19,6 +19,7 @@ struct pmu;
  * @cpus: the CPUs that it covers
  * @max_record_sz: the size of its largest record; a power of two
  * @align: the alignment of PMBPTR_EL1; a power of two
+ * @min_period: the shortest interval that it recommends
  * @validate: checks an event's config terms, as in event_init()
  * @program: writes an event's filters and, for PERF_EF_RELOAD, its interval
  * @halt: stops profiling, and waits for the records to reach memory
@@ -29,6 +30,7 @@ struct arm_spe_hw {
 	const struct cpumask *cpus;
 	unsigned int max_record_sz;
 	unsigned int align;
+	unsigned int min_period;
 	int (*validate)(struct perf_event *event);
 	void (*program)(struct perf_event *event, int flags);
 	void (*halt)(void);

@@ -6,12 +6,14 @@
  * program in. While it has an event, the PMU asks for sched_task() and delivers
  * what it holds whenever that reports a switch out. It brackets each batch with
  * perf_buffered_begin() and perf_buffered_end(); a CPU has one batch at a time.
+ * In frequency mode, it adjusts the period itself.
  */
 #ifndef _LINUX_PERF_BUFFERED_H
 #define _LINUX_PERF_BUFFERED_H
 
 #include <linux/types.h>
 
+struct cgroup_taskset;
 struct perf_event;
 
 #ifdef CONFIG_PERF_EVENTS
@@ -21,6 +23,7 @@ void perf_buffered_end(void);
 void perf_event_flush_buffered(void);
 void perf_buffered_flush_mm(bool data);
 void perf_buffered_flush_ioctl(struct perf_event *event, unsigned int cmd);
+int perf_buffered_can_attach(struct cgroup_taskset *tset);
 #else
 static inline void perf_event_flush_buffered(void) { }
 #endif

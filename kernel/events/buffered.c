@@ -22,7 +22,7 @@
  * @event: the event that user space has a descriptor of
  * @rb: its ring buffer
  * @mm: the address space of the samples
- * @data: they have data addresses
+ * @sample_type: their fields
  *
  * The pointers are only ever compared. They are read without ordering: a batch
  * that begins during a flush has no samples from before it.
@@ -31,7 +31,7 @@ struct perf_batch {
 	const struct perf_event *event;
 	const struct perf_buffer *rb;
 	const struct mm_struct *mm;
-	bool data;
+	u64 sample_type;
 };
 
 static DEFINE_PER_CPU(struct perf_batch, perf_batch);
@@ -44,6 +44,10 @@ static unsigned long samples_until_wakeup(struct perf_event *event, struct perf_
 	long size = sizeof(struct perf_event_header) + event->header_size + event->id_header_size;
 	long head = local_read(&rb->head);
 	long room, samples;
+
+	/* At most: the count, the index and one entry. */
+	if (has_branch_stack(event))
+		size += sizeof(struct perf_branch_stack) + sizeof(struct perf_branch_entry);
 
 	if (is_write_backward(event))
 		head = -head;
@@ -82,7 +86,7 @@ unsigned int perf_buffered_begin(struct perf_event *event)
 	WRITE_ONCE(batch->event, owner);
 	WRITE_ONCE(batch->rb, rb);
 	WRITE_ONCE(batch->mm, current->mm);
-	WRITE_ONCE(batch->data, !!(event->attr.sample_type & PERF_SAMPLE_ADDR));
+	WRITE_ONCE(batch->sample_type, event->attr.sample_type);
 
 	/* A buffer can be mapped at any time, and must get no earlier samples. */
 	if (!rb || !rb->nr_pages)
@@ -114,7 +118,8 @@ static bool holds_for_mm(int cpu, void *info)
 {
 	const struct perf_batch *batch = per_cpu_ptr(&perf_batch, cpu), *want = info;
 
-	return READ_ONCE(batch->mm) == want->mm && (!want->data || READ_ONCE(batch->data));
+	return READ_ONCE(batch->mm) == want->mm &&
+	       !(want->sample_type & ~READ_ONCE(batch->sample_type));
 }
 
 /**
@@ -128,7 +133,7 @@ static bool holds_for_mm(int cpu, void *info)
  */
 void perf_buffered_flush_mm(bool data)
 {
-	struct perf_batch want = { .mm = current->mm, .data = data };
+	struct perf_batch want = { .mm = current->mm, .sample_type = data ? PERF_SAMPLE_ADDR : 0 };
 
 	if (likely(!READ_ONCE(perf_batches_seen)))
 		return;
@@ -137,6 +142,28 @@ void perf_buffered_flush_mm(bool data)
 		on_each_cpu_cond(holds_for_mm, flush_this_cpu, &want, true);
 	else
 		perf_event_flush_buffered();
+}
+
+static bool holds_cgroups(int cpu, void *unused)
+{
+	const struct perf_batch *batch = per_cpu_ptr(&perf_batch, cpu);
+
+	return READ_ONCE(batch->event) && (READ_ONCE(batch->sample_type) & PERF_SAMPLE_CGROUP);
+}
+
+/**
+ * perf_buffered_can_attach - deliver the samples with a cgroup before tasks move
+ * @tset: the tasks
+ *
+ * Context: Process context, with interrupts enabled.
+ * Return: 0.
+ */
+int perf_buffered_can_attach(struct cgroup_taskset *tset)
+{
+	if (unlikely(READ_ONCE(perf_batches_seen)))
+		on_each_cpu_cond(holds_cgroups, flush_this_cpu, NULL, true);
+
+	return 0;
 }
 
 static bool holds_for_event(int cpu, void *info)

@@ -1,34 +1,45 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * PERF_SAMPLE_SIMD_FLAGS: which instructions a sample may describe
+ * The SIMD words: which instructions a sample may describe
  */
 #include <linux/kernel.h>
 #include <linux/perf_event.h>
 #include <linux/perf_simd.h>
 #include <linux/sched.h>
+#include <linux/sched/task_stack.h>
 
 /**
  * perf_arch_simd_decode - fetch and classify one instruction
  * @ip: its linear address
- * @user: @ip is to be read from current's user space, with the task's own
- *	  rights; otherwise it is in kernel text
+ * @context: where it is. User text is read with the task's own rights.
+ * @op: NULL, or where to put the simd_op word if one is known
  *
  * Context: Any, including NMI. The text may vanish at any time.
  * Return: A PERF_SIMD_DECODED() word, or 0 if the instruction cannot be read.
  */
-u64 __weak perf_arch_simd_decode(unsigned long ip, bool user)
+u64 __weak perf_arch_simd_decode(unsigned long ip, enum perf_simd_context context, u64 *op)
 {
 	return 0;
+}
+
+/* Registers that a driver has made up from a hardware record are of the past. */
+enum perf_simd_context perf_simd_context(struct pt_regs *regs)
+{
+	if (!user_mode(regs))
+		return PERF_SIMD_KERNEL;
+
+	return regs == task_pt_regs(current) ? PERF_SIMD_USER_NOW : PERF_SIMD_USER;
 }
 
 /**
  * perf_simd_decode - the simd_flags of a sampled instruction
  * @event: the event that took the sample
  * @ip: the sample's ip; never a guest's
- * @user: the sample is from user mode, and from current
+ * @context: where the sample is from
+ * @op: NULL, or where to put the simd_op word if one is known
  *
- * @user is the mode that the CPU was in, not a property of @ip: a task can jump
- * to a kernel address and take a sample on the resulting fault.
+ * @context is the mode that the CPU was in, not a property of @ip: a task can
+ * jump to a kernel address and take a sample on the resulting fault.
  *
  * The result describes what is at @ip now, which is not what ran if the text
  * has been rewritten or remapped since.
@@ -36,9 +47,10 @@ u64 __weak perf_arch_simd_decode(unsigned long ip, bool user)
  * Context: Any, including NMI. Does not sleep or bring pages in.
  * Return: The whole word; 0 if nothing is known, or may be told to @event.
  */
-u64 perf_simd_decode(struct perf_event *event, unsigned long ip, bool user)
+u64 perf_simd_decode(struct perf_event *event, unsigned long ip,
+		     enum perf_simd_context context, u64 *op)
 {
-	if (user) {
+	if (context != PERF_SIMD_KERNEL) {
 		if (!current->mm || (current->flags & PF_KTHREAD))
 			return 0;
 
@@ -58,5 +70,5 @@ u64 perf_simd_decode(struct perf_event *event, unsigned long ip, bool user)
 			return 0;
 	}
 
-	return perf_arch_simd_decode(ip, user);
+	return perf_arch_simd_decode(ip, context, op);
 }

@@ -9,6 +9,11 @@
 
 #define KERNEL_TEXT	((unsigned long)perf_simd_decode)
 
+static u64 decode_kernel(struct perf_event *event, unsigned long ip)
+{
+	return perf_simd_decode(event, ip, PERF_SIMD_KERNEL, NULL);
+}
+
 static int simd_test_init(struct kunit *test)
 {
 	test->priv = kunit_kzalloc(test, sizeof(struct perf_event), GFP_KERNEL);
@@ -20,24 +25,24 @@ static void simd_test_exclude_kernel(struct kunit *test)
 {
 	struct perf_event *event = test->priv;
 
-	KUNIT_EXPECT_EQ(test, perf_simd_decode(event, KERNEL_TEXT, false), PERF_SIMD_SCALAR);
+	KUNIT_EXPECT_EQ(test, decode_kernel(event, KERNEL_TEXT), PERF_SIMD_SCALAR);
 
 	event->attr.exclude_kernel = 1;
-	KUNIT_EXPECT_EQ(test, perf_simd_decode(event, KERNEL_TEXT, false), 0);
+	KUNIT_EXPECT_EQ(test, decode_kernel(event, KERNEL_TEXT), 0);
 }
 
 static void simd_test_not_text(struct kunit *test)
 {
 	struct perf_event *event = test->priv;
 
-	KUNIT_EXPECT_EQ(test, perf_simd_decode(event, (unsigned long)event, false), 0);
-	KUNIT_EXPECT_EQ(test, perf_simd_decode(event, 0, false), 0);
+	KUNIT_EXPECT_EQ(test, decode_kernel(event, (unsigned long)event), 0);
+	KUNIT_EXPECT_EQ(test, decode_kernel(event, 0), 0);
 }
 
 static void simd_test_user_mode_at_kernel_text(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, perf_simd_decode(test->priv, KERNEL_TEXT, true), 0);
-	KUNIT_EXPECT_EQ(test, perf_arch_simd_decode(KERNEL_TEXT, true), 0);
+	KUNIT_EXPECT_EQ(test, perf_simd_decode(test->priv, KERNEL_TEXT, PERF_SIMD_USER, NULL), 0);
+	KUNIT_EXPECT_EQ(test, perf_arch_simd_decode(KERNEL_TEXT, PERF_SIMD_USER, NULL), 0);
 }
 
 static struct kunit_case simd_test_cases[] = {

@@ -14,7 +14,7 @@
 struct simd_case {
 	const char *text;
 	u32 insn;
-	u64 flags;
+	u64 word;
 };
 
 /* An assembler's output for the text */
@@ -85,19 +85,60 @@ static void simd_test_assembled(struct kunit *test)
 	const struct simd_case *c;
 
 	for (c = assembled; c < assembled + ARRAY_SIZE(assembled); c++)
-		KUNIT_EXPECT_EQ_MSG(test, aarch64_simd_classify(c->insn), c->flags, "%s", c->text);
+		KUNIT_EXPECT_EQ_MSG(test, aarch64_simd_classify(c->insn), c->word, "%s", c->text);
+}
+
+/* P1 has its first 20 bits set. PN8 counts five words. The rest are empty. */
+static void fake_predicate(unsigned int reg, u64 *bits)
+{
+	bits[0] = reg == 1 ? 0xfffff : reg == 8 ? 5 << 3 | 4 : 0;
+}
+
+/* With 512-bit vectors. Words read: active, lanes, element, and the low byte. */
+static void simd_test_op(struct kunit *test)
+{
+	static const struct simd_case cases[] = {
+		{ "add x0, x1, x2", 0x8b020020,				0x000000000001 },
+		{ "fadd d0, d1, d2", 0x1e622820,			0x000100014002 },
+		{ "fmadd s0, s1, s2, s3", 0x1f020c20,			0x000100012012 },
+		{ "fadd v0.2s, v1.2s, v2.2s", 0x0e22d420,		0x000200022002 },
+		{ "umull v0.8h, v1.8b, v2.8b", 0x2e22c020,		0x000800081003 },
+		{ "orr v0.16b, v1.16b, v2.16b", 0x4ea21c20,		0x000000000003 },
+		{ "mov v0.16b, v1.16b", 0x4ea11c20,			0x000000000006 },
+		{ "ldr q0, [sp]", 0x3dc003e0,				0x000000000004 },
+		{ "aese v0.16b, v1.16b", 0x4e284820,			0x000000000007 },
+		{ "fadd z0.d, z1.d, z2.d", 0x65c20020,			0x000800084002 },
+		{ "fmla z0.s, p0/m, z1.s, z2.s", 0x65a20020,		0x000000102012 },
+		{ "fmla z0.s, p1/m, z1.s, z2.s", 0x65a20420,		0x000500102012 },
+		{ "fmla z0.d, p1/m, z1.d, z2.d", 0x65e20420,		0x000300084012 },
+		{ "ld1w {z0.s-z1.s}, pn8/z, [x1]", 0xa0404020,		0x000500202004 },
+		{ "fmopa za0.s, p1/m, p1/m, z0.s, z1.s", 0x80812400,	0x001901002012 },
+	};
+
+	for (const struct simd_case *c = cases; c < cases + ARRAY_SIZE(cases); c++) {
+		union perf_simd_flags flags = { .val = aarch64_simd_classify(c->insn) };
+		bool governed = flags.isa && flags.pred == PERF_SIMD_PRED_NA;
+
+		KUNIT_EXPECT_EQ_MSG(test, aarch64_simd_op(c->insn, 512, governed, fake_predicate),
+				    c->word, "%s", c->text);
+	}
+
+	/* Neither the predicate nor the length is ever guessed. */
+	KUNIT_EXPECT_EQ(test, aarch64_simd_op(0x65a20420, 512, true, NULL), 0xffff00102012);
+	KUNIT_EXPECT_EQ(test, aarch64_simd_op(0x65a20420, 0, true, fake_predicate), 0xffff00002012);
 }
 
 static void simd_test_misaligned(struct kunit *test)
 {
 	unsigned long text = (unsigned long)aarch64_simd_classify;
 
-	KUNIT_EXPECT_NE(test, perf_arch_simd_decode(text, false), 0);
-	KUNIT_EXPECT_EQ(test, perf_arch_simd_decode(text + 2, false), 0);
+	KUNIT_EXPECT_NE(test, perf_arch_simd_decode(text, PERF_SIMD_KERNEL, NULL), 0);
+	KUNIT_EXPECT_EQ(test, perf_arch_simd_decode(text + 2, PERF_SIMD_KERNEL, NULL), 0);
 }
 
 static struct kunit_case simd_test_cases[] = {
 	KUNIT_CASE(simd_test_assembled),
+	KUNIT_CASE(simd_test_op),
 	KUNIT_CASE(simd_test_misaligned),
 	{ }
 };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * PERF_SAMPLE_SIMD_FLAGS: fetching the sampled x86 instruction
+ * The SIMD words: fetching the sampled x86 instruction
  */
 #include <linux/align.h>
 #include <linux/kprobes.h>
@@ -37,9 +37,10 @@ static bool is_inside_kprobe(unsigned long ip)
 	return probe && ip == (unsigned long)probe->addr + sizeof(kprobe_opcode_t);
 }
 
-u64 perf_arch_simd_decode(unsigned long ip, bool user)
+u64 perf_arch_simd_decode(unsigned long ip, enum perf_simd_context context, u64 *op)
 {
 	bool x86_64 = IS_ENABLED(CONFIG_X86_64);
+	bool user = context != PERF_SIMD_KERNEL;
 	u8 code[FETCH_SIZE];
 	int len;
 
@@ -62,5 +63,5 @@ u64 perf_arch_simd_decode(unsigned long ip, bool user)
 	if (user)
 		x86_64 = user_64bit_mode(task_pt_regs(current));
 
-	return x86_simd_classify(code, len, x86_64);
+	return x86_simd_classify(code, len, x86_64, op);
 }

@@ -20,7 +20,7 @@ struct simd_case {
 	const char *text;
 	const char *code;
 	int len;
-	u64 flags;
+	u64 word;
 };
 
 /* An assembler's output for the text, in 64-bit mode */
@@ -119,8 +119,8 @@ static void expect_cases(struct kunit *test, const struct simd_case *c, int nr, 
 		u8 code[MAX_INSN_SIZE] = { };
 
 		memcpy(code, c->code, c->len);
-		KUNIT_EXPECT_EQ_MSG(test, x86_simd_classify(code, sizeof(code), x86_64),
-				    c->flags, "%s", c->text);
+		KUNIT_EXPECT_EQ_MSG(test, x86_simd_classify(code, sizeof(code), x86_64, NULL),
+				    c->word, "%s", c->text);
 	}
 }
 
@@ -139,6 +139,37 @@ static void simd_test_32_bit_mode(struct kunit *test)
 	expect_cases(test, mode32, ARRAY_SIZE(mode32), false);
 }
 
+/* Words read: active, lanes, element, and the low byte. */
+static void simd_test_op(struct kunit *test)
+{
+	static const struct simd_case cases[] = {
+		{ "add eax, ebx", CODE("\x01\xd8"),			0x000000000001 },
+		{ "addsd xmm0, xmm1", CODE("\xf2\x0f\x58\xc1"),		0x000100014002 },
+		{ "fadd st, st(1)", CODE("\xd8\xc1"),			0x000100015002 },
+		{ "addps xmm0, [rax]", CODE("\x0f\x58\x00"),		0x000400042002 },
+		{ "vaddps ymm", CODE("\xc5\xf4\x58\xc2"),		0x000800082002 },
+		{ "vfmadd231pd ymm", CODE("\xc4\xe2\xf5\xb8\xc2"),	0x000400044012 },
+		{ "vaddps zmm{k1}", CODE("\x62\xf1\x74\x49\x58\xc2"),	0xffff00102002 },
+		{ "paddw xmm0, xmm1", CODE("\x66\x0f\xfd\xc1"),		0x000800081003 },
+		{ "pxor xmm0, xmm1", CODE("\x66\x0f\xef\xc1"),		0x000000000003 },
+		{ "movaps xmm0, [rax]", CODE("\x0f\x28\x00"),		0x000000000004 },
+		{ "movaps [rax], xmm0", CODE("\x0f\x29\x00"),		0x000000000005 },
+		{ "movaps xmm0, xmm1", CODE("\x0f\x28\xc1"),		0x000000000006 },
+		{ "cvtpd2ps xmm0, xmm1", CODE("\x66\x0f\x5a\xc1"),	0x000200022006 },
+		{ "vgatherdps ymm", CODE("\xc4\xe2\x6d\x92\x04\x08"),	0xffff00082024 },
+		{ "aesenc xmm0, xmm1", CODE("\x66\x0f\x38\xdc\xc1"),	0x000000000007 },
+	};
+
+	for (const struct simd_case *c = cases; c < cases + ARRAY_SIZE(cases); c++) {
+		u8 code[MAX_INSN_SIZE] = { };
+		u64 op = 0;
+
+		memcpy(code, c->code, c->len);
+		x86_simd_classify(code, sizeof(code), true, &op);
+		KUNIT_EXPECT_EQ_MSG(test, op, c->word, "%s", c->text);
+	}
+}
+
 static void simd_test_truncated(struct kunit *test)
 {
 	const struct simd_case *c;
@@ -146,15 +177,15 @@ static void simd_test_truncated(struct kunit *test)
 
 	for (c = assembled; c < assembled + ARRAY_SIZE(assembled); c++)
 		for (len = 0; len < c->len; len++)
-			KUNIT_EXPECT_EQ_MSG(test, x86_simd_classify(c->code, len, true), 0,
+			KUNIT_EXPECT_EQ_MSG(test, x86_simd_classify(c->code, len, true, NULL), 0,
 					    "%d bytes of %s", len, c->text);
 }
 
 static void simd_test_exact_length(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, x86_simd_classify("\xc3", 1, true), SCALAR);
-	KUNIT_EXPECT_EQ(test, x86_simd_classify("\x0f\x58\xc1", 3, true), PLAIN(SSE, 128));
-	KUNIT_EXPECT_EQ(test, x86_simd_classify("\x62\xf1\x74\x18\x58\xc2", 6, true),
+	KUNIT_EXPECT_EQ(test, x86_simd_classify("\xc3", 1, true, NULL), SCALAR);
+	KUNIT_EXPECT_EQ(test, x86_simd_classify("\x0f\x58\xc1", 3, true, NULL), PLAIN(SSE, 128));
+	KUNIT_EXPECT_EQ(test, x86_simd_classify("\x62\xf1\x74\x18\x58\xc2", 6, true, NULL),
 			PLAIN(AVX512, 512));
 }
 
@@ -171,7 +202,7 @@ static noinline __noclone void probed_function(void)
 
 static int decode_probe(struct kprobe *probe, struct pt_regs *regs)
 {
-	probed_flags = perf_arch_simd_decode(regs->ip, false);
+	probed_flags = perf_arch_simd_decode(regs->ip, PERF_SIMD_KERNEL, NULL);
 
 	return 0;
 }
@@ -203,6 +234,7 @@ static struct kunit_case simd_test_cases[] = {
 	KUNIT_CASE(simd_test_assembled),
 	KUNIT_CASE(simd_test_unusual),
 	KUNIT_CASE(simd_test_32_bit_mode),
+	KUNIT_CASE(simd_test_op),
 	KUNIT_CASE(simd_test_truncated),
 	KUNIT_CASE(simd_test_exact_length),
 	KUNIT_CASE(simd_test_kprobe),

@@ -21,10 +21,12 @@ BUILD = (
 ARM64 = ("gcc-aarch64-linux-gnu", "g++-aarch64-linux-gnu", "libc6-dev-arm64-cross")
 FUZZING = ("clang", "libclang-rt-dev")
 I386 = ("gcc-i686-linux-gnu", "libc6-dev-i386-cross")
+# The newest disassembler that Debian 12 and 13 have.
+ORACLE = ("libllvm22",)
 # For its man pages and its BPF programs.
 PERF = ("asciidoctor", "clang")
 # A whole `make test` names these at once, and not one by one as it goes.
-TEST = tuple(dict.fromkeys((*BUILD, *ARM64, *FUZZING, *I386, *PERF)))
+TEST = tuple(dict.fromkeys((*BUILD, *ARM64, *FUZZING, *I386, *ORACLE, *PERF)))
 
 
 @functools.cache

@@ -4,6 +4,6 @@
 
 #include <linux/types.h>
 
-u64 x86_simd_classify(const u8 *code, int len, bool x86_64);
+u64 x86_simd_classify(const u8 *code, int len, bool x86_64, u64 *op);
 
 #endif /* _ASM_X86_PERF_SIMD_H */

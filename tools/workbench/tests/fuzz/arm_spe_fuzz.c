@@ -32,11 +32,12 @@ static bool is_canonical(u64 address)
 
 static void check_words(const struct arm_spe_record *rec, u8 choice)
 {
-	struct insn insn = { .word = insn_words[choice >> 3 & 7] };
-	union perf_mem_data_src src = { .val = arm_spe_record_data_src(rec) };
+	struct insn insn = { .word = insn_words[choice >> 4 & 7] };
+	union perf_mem_data_src src = { .val = arm_spe_record_data_src(rec, choice >> 6) };
+	struct perf_branch_entry branch;
 	union perf_simd_flags simd;
 
-	simd.val = arm_spe_record_simd_flags(rec, choice & 7, read_insn, &insn);
+	simd.val = arm_spe_record_simd_flags(rec, choice & 15, read_insn, &insn);
 	assert(insn.reads <= 1 && !simd.reserved);
 	if (simd.source == PERF_SIMD_SOURCE_HW) {
 		assert(simd.isa <= PERF_SIMD_ISA_ASIMD && simd.pred <= PERF_SIMD_PRED_NONE);
@@ -49,6 +50,11 @@ static void check_words(const struct arm_spe_record *rec, u8 choice)
 
 	assert(__builtin_popcount(src.mem_op) == 1 && src.mem_lvl && src.mem_lvl_num);
 	assert(!(src.mem_lvl & PERF_MEM_LVL_HIT) || !(src.mem_lvl & PERF_MEM_LVL_MISS));
+
+	/* A profile of user space shows no kernel address as a target. */
+	if (arm_spe_record_branch(rec, PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_USER, &branch))
+		assert(!rec->el && branch.from == rec->pc && (s64)branch.to >= 0 &&
+		       branch.mispred != branch.predicted);
 }
 
 /* A record depends on no byte after it, and is none without its last byte. */

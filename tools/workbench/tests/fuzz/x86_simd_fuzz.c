@@ -11,6 +11,8 @@
 #include <asm/insn.h>
 #include <asm/perf_simd.h>
 
+#include "simd_op.h"
+
 static void check_word(union perf_simd_flags flags)
 {
 	assert(flags.source == PERF_SIMD_SOURCE_DECODED && !flags.reserved);
@@ -45,6 +47,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	union perf_simd_flags flags;
 	u8 padded[MAX_INSN_SIZE];
+	u64 op = 0, again = 0;
 	bool x86_64;
 
 	if (size < 1 || size > 1 + MAX_INSN_SIZE)
@@ -52,16 +55,19 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 
 	/* The input ends where its allocation does, so ASan sees any overrun. */
 	x86_64 = data[0] & 1;
-	flags.val = x86_simd_classify(data + 1, size - 1, x86_64);
+	flags.val = x86_simd_classify(data + 1, size - 1, x86_64, &op);
 	if (!flags.val)
 		return 0;
 
 	check_word(flags);
+	check_op(op, 512);
+	assert(x86_simd_classify(data + 1, size - 1, x86_64, NULL) == flags.val);
 
 	/* An answer must not depend on the bytes that could not be read. */
 	memset(padded, data[0], sizeof(padded));
 	memcpy(padded, data + 1, size - 1);
-	assert(x86_simd_classify(padded, sizeof(padded), x86_64) == flags.val);
+	assert(x86_simd_classify(padded, sizeof(padded), x86_64, &again) == flags.val);
+	assert(again == op);
 
 	return 0;
 }

@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
-"""`make oracle`: the kernel's SIMD classifiers against binutils' disassembler.
+"""`make oracle`: the kernel's SIMD classifiers against LLVM's disassembler.
 
-The classifiers see an instruction's bytes, and the oracle sees objdump's text.
+The classifiers see an instruction's bytes, and the oracle sees LLVM's text.
 """
 
 import ctypes
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from ctypes import POINTER, c_bool, c_char_p, c_int, c_uint, c_uint32, c_uint64
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from ....base import debian, packages, tap
 from ....base.machines import ARCHES, Machine
@@ -18,18 +19,18 @@ from ....base.target import Target
 from ....build import host_c
 from ....options import Options
 from ... import fuzz
-from . import arm64, x86
-from .verdict import Isa, Verdict, from_word
+from . import arm64, arm64_op, x86, x86_op
+from .llvm import Disassembler
+from .verdict import Isa, Op, Verdict, from_word, op_from_word
 
-# Its arm64 libmvec and libcrypto have SVE code, and its binutils know APX, AVX10.2 and SME2.
+# Its arm64 libmvec and libcrypto have SVE code.
 SUITE = "trixie"
 PACKAGES = ("libc6", "libssl3t64")
 LIBRARIES = ("libc.so.6", "libm.so.6", "libmvec.so.1", "libcrypto.so.3")
-BINUTILS = ("binutils-x86-64-linux-gnu", "binutils-aarch64-linux-gnu")
 MAX_X86_INSN = 15
-LINE = re.compile(r"^ *([0-9a-f]+):\t([0-9a-f ]+)\t(.*)$", re.MULTILINE)
 
-Classifier = Callable[[bytes], int]
+# simd_flags and simd_op
+Classifier = Callable[[bytes], tuple[int, int]]
 # An instruction's bytes and text, and how often it occurs.
 Listing = Iterable[tuple[bytes, str, int]]
 
@@ -38,24 +39,24 @@ Listing = Iterable[tuple[bytes, str, int]]
 class Dialect:
     debian: str
     arch: str
-    as_flags: tuple[str, ...]
-    objdump_flags: tuple[str, ...]
+    triple: str
     judge: Callable[[bytes, str], Verdict | None]
+    judge_op: Callable[[str, Verdict], Op]
     sweep: Callable[[], Iterator[bytes]]
     # The libraries prove nothing about an instruction set that they do not use.
     must_have: tuple[Isa, ...]
     libraries: tuple[str, ...] = LIBRARIES
-    # Instructions that objdump does not know, with their text.
+    # Instructions that LLVM does not know, with their text.
     newer: tuple[tuple[bytes, str], ...] = ()
 
 
-INTEL = ("-Mintel", f"--insn-width={MAX_X86_INSN}")
 DIALECTS = (
-    Dialect("amd64", "x86_64", ("--64",), INTEL, x86.judge, x86.sweep,
-           (Isa.SSE, Isa.AVX, Isa.AVX512), newer=tuple(x86.newer())),
-    Dialect("i386", "x86_64", ("--32",), INTEL, x86.judge, x86.sweep, (Isa.MMX, Isa.SSE),
-           tuple(name for name in LIBRARIES if "mvec" not in name)),
-    Dialect("arm64", "arm64", (), (), arm64.judge, arm64.sweep, (Isa.ASIMD, Isa.SVE)),
+    Dialect("amd64", "x86_64", "x86_64", x86.judge, x86_op.judge, x86.sweep,
+            (Isa.SSE, Isa.AVX, Isa.AVX512), newer=tuple(x86.newer())),
+    Dialect("i386", "x86_64", "i386", x86.judge, x86_op.judge, x86.sweep_32_bit,
+            (Isa.MMX, Isa.SSE), tuple(name for name in LIBRARIES if "mvec" not in name)),
+    Dialect("arm64", "arm64", "aarch64", arm64.judge, arm64_op.judge, arm64.sweep,
+            (Isa.ASIMD, Isa.SVE)),
 )
 
 
@@ -80,30 +81,32 @@ def _classifier(target: Target, dialect: Dialect, work: Path) -> Classifier:
     recipe = fuzz.recipe("arm64_simd" if dialect.arch == "arm64" else "x86_simd")
     host_c.build(target, recipe, library, "-shared", "-fPIC")
     loaded = ctypes.CDLL(str(library))
+    op = c_uint64()
     if dialect.arch == "arm64":
-        a64 = ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_uint32)(("aarch64_simd_classify", loaded))
-        # objdump prints the word, not its bytes.
-        return lambda code: int(a64(int.from_bytes(code, "big")))
-    function = ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_char_p, ctypes.c_int, ctypes.c_bool)(
-        ("x86_simd_classify", loaded)
-    )
-    long_mode = dialect.debian == "amd64"
-    return lambda code: int(function(code.ljust(MAX_X86_INSN, b"\xcc"), MAX_X86_INSN, long_mode))
+        flags_of = ctypes.CFUNCTYPE(c_uint64, c_uint32)(("aarch64_simd_classify", loaded))
+        reader = ctypes.CFUNCTYPE(None, c_uint, POINTER(c_uint64))
+        op_of = ctypes.CFUNCTYPE(c_uint64, c_uint32, c_uint, c_bool, reader)(
+            ("aarch64_simd_op", loaded))
 
+        @reader
+        def read_predicate(register: int, words: Any) -> None:
+            words[1], words[0] = divmod(arm64_op.PREDICATES[register], 1 << 64)
 
-def _assemble_sweep(dialect: Dialect, work: Path) -> Path:
-    if dialect.arch == "arm64":
-        lines = [f".inst {int.from_bytes(code, 'little')}" for code in dialect.sweep()]
-    else:
-        # objdump starts afresh at each label, whatever it made of the bytes before.
-        lines = [
-            f"at{n}: .octa {int.from_bytes(code, 'little'):#x}"
-            for n, code in enumerate(dialect.sweep())
-        ]
-    (work / "sweep.s").write_text("\n".join(lines) + "\n")
-    assembler = f"{ARCHES[dialect.arch].cross}as"
-    output([assembler, *dialect.as_flags, "-o", "sweep.o", "sweep.s"], work)
-    return work / "sweep.o"
+        def a64(code: bytes) -> tuple[int, int]:
+            word = int.from_bytes(code, "little")
+            flags = flags_of(word)
+            return flags, op_of(word, arm64_op.VL, from_word(flags).predicated, read_predicate)
+        return a64
+
+    classify = ctypes.CFUNCTYPE(c_uint64, c_char_p, c_int, c_bool, POINTER(c_uint64))(
+        ("x86_simd_classify", loaded))
+
+    def both(code: bytes) -> tuple[int, int]:
+        op.value = 0
+        flags = classify(code.ljust(MAX_X86_INSN, b"\xcc"), MAX_X86_INSN,
+                         dialect.debian == "amd64", ctypes.byref(op))
+        return flags, op.value
+    return both
 
 
 def _library(dialect: Dialect, name: str) -> Path:
@@ -114,43 +117,50 @@ def _library(dialect: Dialect, name: str) -> Path:
     return found
 
 
-def _disassemble(dialect: Dialect, binary: Path, stride: int = 1) -> Listing:
-    """The instructions at multiples of stride. The host's objdump would vary with the host."""
+def _well_read(dialect: Dialect, llvm: Disassembler, counts: Counter[tuple[bytes, str]]) -> Listing:
+    def is_misread(code: bytes) -> bool:
+        return dialect.arch != "arm64" and x86.is_misread(code, lambda some: llvm.first(some)[1])
+
+    return [(code, text, n) for (code, text), n in counts.items() if text and not is_misread(code)]
+
+
+def _disassemble(dialect: Dialect, binary: Path, work: Path) -> Listing:
     say(f"  disassembling {binary.name} for {dialect.debian}")
-    root = debian.Suite(SUITE, "amd64").root(*BINUTILS)
-    libs = root / "usr/lib/x86_64-linux-gnu"
-    listing = output([libs / "ld-linux-x86-64.so.2", "--library-path", libs,
-                      root / f"usr/bin/{ARCHES[dialect.arch].triplet}-objdump",
-                      "--disassemble", *dialect.objdump_flags, binary])
-    counts: Counter[str] = Counter()
-    texts = {}
-    for address, digits, text in LINE.findall(listing):
-        if int(address, 16) % stride == 0:
-            counts[digits] += 1
-            texts[digits] = text
-    return [(bytes.fromhex(digits), " ".join(texts[digits].split()), count)
-            for digits, count in counts.items()]
+    output([f"{ARCHES[dialect.arch].cross}objcopy", "-Obinary", "-j.text", binary, work / "text"])
+    text = (work / "text").read_bytes()
+    llvm = Disassembler(dialect.triple)
+    counts: Counter[tuple[bytes, str]] = Counter()
+    at = 0
+    while at < len(text):
+        found = llvm.first(text[at:at + MAX_X86_INSN])
+        counts[found] += 1
+        at += len(found[0]) or (4 if dialect.arch == "arm64" else 1)
+    return _well_read(dialect, llvm, counts)
 
 
-def _sweep(dialect: Dialect, work: Path) -> Listing:
-    stride = 4 if dialect.arch == "arm64" else 16
-    return [*_disassemble(dialect, _assemble_sweep(dialect, work), stride),
+def _sweep(dialect: Dialect) -> Listing:
+    llvm = Disassembler(dialect.triple)
+    return [*_well_read(dialect, llvm, Counter(map(llvm.first, dialect.sweep()))),
             *((code, text, 1) for code, text in dialect.newer)]
 
 
 def _compare(dialect: Dialect, classify: Classifier, listing: Listing) -> Tally:
     tally = Tally()
+    examples: dict[tuple[str, str], str] = {}
     for code, text, count in listing:
         expected = dialect.judge(code, text)
         if not expected:
             continue
-        got = from_word(classify(code))
+        flags, op = classify(code)
+        got = from_word(flags)
         tally.instructions += count
         if expected.isa or got.isa:
             tally.simd[expected.isa] += count
-        if got != expected:
-            name = re.sub(r" \S*[,\[].*| \S*\d\S*$", "", text)
-            tally.wrong[f"{name}: binutils {expected}, kernel {got}"] += count
+        for theirs, ours in ((expected, got), (dialect.judge_op(text, expected), op_from_word(op))):
+            if theirs != ours:
+                difference = f"LLVM {theirs}, kernel {ours}"
+                example = examples.setdefault((text.split()[0], difference), f"{code.hex()} {text}")
+                tally.wrong[f"{example}: {difference}"] += count
     return tally
 
 
@@ -160,9 +170,10 @@ def _results(target: Target, dialect: Dialect) -> Iterator[tap.Case]:
     seen: set[Isa] = set()
     with locked(work):
         classify = _classifier(target, dialect, work)
-        yield _compare(dialect, classify, _sweep(dialect, work)).case(f"{dialect.debian} sweep")
+        yield _compare(dialect, classify, _sweep(dialect)).case(f"{dialect.debian} sweep")
         for name in dialect.libraries:
-            tally = _compare(dialect, classify, _disassemble(dialect, _library(dialect, name)))
+            listing = _disassemble(dialect, _library(dialect, name), work)
+            tally = _compare(dialect, classify, listing)
             seen |= set(tally.simd)
             yield tally.case(f"{dialect.debian} {name}")
     missing = [f"no {isa.name} code" for isa in dialect.must_have if isa not in seen]

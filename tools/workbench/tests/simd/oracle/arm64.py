@@ -37,13 +37,9 @@ def _asimd(mnemonic: str, operands: str) -> Verdict:
     return SCALAR
 
 
-def judge(code: bytes, text: str) -> Verdict | None:
-    """None if the disassembler saw no instruction."""
+def judge(code: bytes, text: str) -> Verdict:
     mnemonic, _, operands = text.partition(" ")
-    # binutils 2.40 takes for psel what differs from it in two fixed bits.
-    if mnemonic.startswith(".") or (mnemonic == "psel" and int.from_bytes(code, "big") & 0x210):
-        return None
-    operands = re.split(r"//|(?:0x)?[0-9a-f]+ <", operands)[0]
+    operands = operands.partition("//")[0]
     governed = bool(re.search(r"\bpn?\d", operands)) and not UNGOVERNED.fullmatch(mnemonic)
     if mnemonic.startswith("rdffr"):
         governed = "/z" in operands
@@ -54,7 +50,7 @@ def judge(code: bytes, text: str) -> Verdict | None:
         return SCALAR
     if re.search(r"\bz[at]", operands) or mnemonic == "zero" or SME_WITHOUT_ZA.fullmatch(mnemonic):
         return Verdict(Isa.SME, 0, governed)
-    if code[0] in SME2_ON_VECTORS:
+    if code[3] in SME2_ON_VECTORS:
         return Verdict(Isa.SME, 0, governed)
     if re.search(r"\b(?:z|pn?)\d", operands) or SVE_WITHOUT_VECTOR.fullmatch(mnemonic):
         return Verdict(Isa.SVE, 0, governed)

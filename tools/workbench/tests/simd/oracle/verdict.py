@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The fields of simd_flags, restated from the manual rather than taken from the header."""
+"""The fields of both words, restated from the manual rather than taken from the header."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -36,3 +36,41 @@ def from_word(word: int) -> Verdict:
         return Verdict(Isa.UNKNOWN, 0, False)
     isa = Isa(word & 0xFF)
     return Verdict(isa, word >> 16, isa != Isa.NONE and word >> 8 & 0xF != NOT_PREDICATED)
+
+
+class Kind(IntEnum):
+    UNKNOWN = 0
+    NONE = 1
+    FP = 2
+    INT = 3
+    LOAD = 4
+    STORE = 5
+    MOVE = 6
+    CRYPTO = 7
+    OTHER = 8
+
+
+class Op(NamedTuple):
+    kind: Kind
+    element: int = 0
+    lanes: int = 0
+    fused: bool = False
+    scattered: bool = False
+    # `active` is unknown.
+    masked: bool = False
+    # Else, the lanes that are not active.
+    off: int = 0
+
+    def __str__(self) -> str:
+        marks = [name for name in ("fused", "scattered", "masked") if getattr(self, name)]
+        return "/".join([self.kind.name, f"{self.lanes}x{self.element}", *marks, f"{self.off} off"])
+
+
+ACTIVE_UNKNOWN = 0xFFFF
+
+
+def op_from_word(word: int) -> Op:
+    lanes, active = word >> 16 & 0xFFFF, word >> 32
+    masked = active == ACTIVE_UNKNOWN
+    return Op(Kind(word & 0xF), word >> 8 & 0xFF, lanes, bool(word & 0x10), bool(word & 0x20),
+              masked, 0 if masked else lanes - active)
