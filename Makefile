@@ -21,7 +21,7 @@ Targets
   apply          commit the kernel series to a new branch of the git tree KSRC
   deb            build and prove kernel, header and perf packages [CONFIG=file]
   fuzz           fuzz the parsers on the host, with RUNS inputs each (10000000)
-  oracle         compare the SIMD classifiers with binutils
+  oracle         compare the SIMD classifiers with LLVM
   kernel, qemu   build only that
   perf           build perf, and print a command that runs it on the host
   tree           update the work trees and print their paths

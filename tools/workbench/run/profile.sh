@@ -6,7 +6,9 @@ branches=
 ! grep -qs . /sys/bus/event_source/devices/*/caps/branch_cycles || branches=--branch-filter=any,u
 
 perf record -q -o perf.data -e cycles:u -F 499 -k realtime --sample-cpu --sample-tgid \
-	--sample-simd $branches -- unshare -pfmiu --mount-proc -- "$@"
+	--sample-simd=op $branches -- unshare -pfmiu --mount-proc -- "$@"
 status=$?
 [ -s perf.data ] && perf script -i perf.data -s /.workbench/summary.py || exit
+printf '\nVectorization\n'
+perf report -i perf.data --vectorization --percent-limit 1 2>/dev/null | cat
 exit $status

@@ -34,6 +34,7 @@ NEEDS: dict[str, Callable[[Target], Files]] = {
     "programs": programs_suite.files,
     "consumer": lambda target: {"/bin/consumer": programs.build(target, programs.CONSUMER)},
     "chase": lambda target: {"/bin/chase": programs.build(target, SUITES / "caches/chase.c")},
+    "loops": lambda target: {"/bin/loops": programs.build(target, SUITES / "simd/loops.c")},
     "probe": lambda target: {
         "/bin/probe": programs.build(target, programs.CONSUMER.with_name("probe.c"))},
     "jit": lambda target: {"/bin/jit": programs.build(target, SUITES / "containers/jit.c")},

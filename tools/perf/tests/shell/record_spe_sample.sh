@@ -16,11 +16,10 @@ if grep -qw sve /proc/cpuinfo; then
 	mostly sve_no_lane 'SVE/[0-9]+/empty' || fail "sve_no_lane is not empty"
 fi
 
-# A core that runs 16e9 operations a second stays under half the default limit. Bit 16 is jitter.
+# Bit 16 is jitter.
 record -e spe_sample//u -- true
 perf evlist -v -i "$data" | grep spe_sample >"$out"
-period=$(sed -n 's/.*sample_freq }: \([0-9]*\).*/\1/p' "$out")
-[ $((16000000000 / period)) -lt 50000 ] || fail "the default period would be throttled"
+grep -q ' freq: 1' "$out" || fail "no frequency by default"
 grep -Eq 'config: 0x10000\b' "$out" || fail "no jitter by default"
 record -e spe_sample/jitter=0/u -- true
 perf evlist -v -i "$data" | grep spe_sample >"$out"
@@ -33,8 +32,16 @@ for clock in realtime boottime tai; do
 	grep -q "dated by a hardware counter" "$out" || fail "no word about -k $clock"
 done
 
-perf record -o "$data" -e spe_sample//u -F 100 true >"$out" 2>&1
-grep -q "needs a fixed period" "$out" || fail "no word about the frequency"
+record -b -e spe_sample/branch_filter=1/u -- perf test -w brstack 100000
+script -F brstacksym
+grep -q 'brstack_bench.*/brstack_foo+0x0/[PM]' "$out" || fail "no call among the branches"
+
+record -g -e cycles:u -e spe_sample//u -- perf test -w brstack 100000
+perf evlist -v -i "$data" >"$out"
+grep -q 'cycles.*CALLCHAIN' "$out" || fail "the other event has no call graph"
+script -G -F event
+grep -q spe_sample "$out" || fail "no samples beside a call graph"
+
 perf record -o "$data" -e spe_sample//u -g true >"$out" 2>&1
 grep -q "support call graphs" "$out" || fail "no word about the call graph"
 ! grep -q "registers" "$out" || fail "the registers were not asked for"

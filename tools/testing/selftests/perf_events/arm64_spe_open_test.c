@@ -13,7 +13,8 @@
 		  PERF_SAMPLE_CPU | PERF_SAMPLE_ID | PERF_SAMPLE_IDENTIFIER |			\
 		  PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_PERIOD | PERF_SAMPLE_ADDR |		\
 		  PERF_SAMPLE_WEIGHT | PERF_SAMPLE_WEIGHT_STRUCT | PERF_SAMPLE_DATA_SRC |	\
-		  PERF_SAMPLE_SIMD_FLAGS)
+		  PERF_SAMPLE_PHYS_ADDR | PERF_SAMPLE_CGROUP | PERF_SAMPLE_BRANCH_STACK |	\
+		  PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_TASK_ID | PERF_SAMPLE_SIMD_OP)
 
 /* A prefetch names any address without faulting. */
 SPE_LOOP(prefetch, "", "prfm pldl1keep, [x1]", "");
@@ -63,9 +64,9 @@ TEST_F(spe, sample_types)
 	EXPECT_EQ(error, event_errno(&attr));		\
 } while (0)
 
-TEST_F(spe, needs_fixed_period)
+TEST_F(spe, needs_period_or_frequency)
 {
-	EXPECT_ERRNO(EINVAL, attr.freq = 1);
+	EXPECT_ERRNO(0, attr.freq = 1);
 	EXPECT_ERRNO(EINVAL, attr.sample_period = 0);
 	EXPECT_ERRNO(0, attr.sample_period = 1);
 }

@@ -16,6 +16,8 @@ struct ring {
 	size_t length;
 	/* The sums of the PERF_RECORD_LOST and _LOST_SAMPLES records read so far. */
 	__u64 lost, lost_samples;
+	/* The PERF_RECORD_THROTTLE records read so far. */
+	__u64 throttles;
 	/* The PERF_RECORD_CLOCK records read so far, and the last one by clock id. */
 	__u64 clock_records, clocks[CLOCK_TAI + 1];
 	/* The last record read, in one piece. */
@@ -33,6 +35,7 @@ static inline int ring_map(struct ring *ring, int fd, size_t pages)
 	ring->length = (pages + 1) * getpagesize();
 	ring->lost = 0;
 	ring->lost_samples = 0;
+	ring->throttles = 0;
 	ring->clock_records = 0;
 	map = mmap(NULL, ring->length, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	ring->page = map == MAP_FAILED ? NULL : map;
@@ -95,6 +98,8 @@ static inline const struct perf_event_header *ring_next(struct ring *ring)
 		ring->lost += ring->record.words[2];
 	if (header->type == PERF_RECORD_LOST_SAMPLES)
 		ring->lost_samples += ring->record.words[1];
+	if (header->type == PERF_RECORD_THROTTLE)
+		ring->throttles++;
 	if (header->type == PERF_RECORD_CLOCK)
 		ring_note_clocks(ring);
 	return header;

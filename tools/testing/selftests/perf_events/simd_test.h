@@ -159,25 +159,31 @@ static inline struct perf_event_attr fault_attr(void)
 	};
 }
 
-/* Run from @entry, and return the simd_flags of the first sample at @ip. */
-static inline __u64 flags_of_event(struct perf_event_attr *attr, const void *entry, const void *ip)
+/* Run from @entry, and get the fixed-size fields of the first sample at @ip. */
+static inline bool sample_of_event(struct perf_event_attr *attr, const void *entry, const void *ip,
+				   struct sample *s)
 {
 	int fd = event_open(attr, 0, -1, -1);
-	__u64 flags = NO_SAMPLE;
 	static struct ring ring;
-	struct sample s;
+	bool found = false;
 
 	if (fd < 0 || ring_map(&ring, fd, 1)) {
 		fprintf(stderr, "# cannot sample: %s\n", strerror(errno));
-		return NO_SAMPLE;
+		return false;
 	}
 	run_until_trap(entry);
-	while (flags == NO_SAMPLE && ring_next_sample(&ring, attr, &s))
-		if (s.ip == (uintptr_t)ip || !(attr->sample_type & PERF_SAMPLE_IP))
-			flags = s.simd.val;
+	while (!found && ring_next_sample(&ring, attr, s))
+		found = s->ip == (uintptr_t)ip || !(attr->sample_type & PERF_SAMPLE_IP);
 	ring_unmap(&ring);
 	close(fd);
-	return flags;
+	return found;
+}
+
+static inline __u64 flags_of_event(struct perf_event_attr *attr, const void *entry, const void *ip)
+{
+	struct sample s;
+
+	return sample_of_event(attr, entry, ip, &s) ? s.simd.val : NO_SAMPLE;
 }
 
 static inline __u64 flags_from(const void *entry, const void *ip)

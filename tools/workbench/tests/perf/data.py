@@ -97,11 +97,14 @@ class Recording:
         body = b"".join(data for bit, data in fields.items() if self.sample_type & bit)
         self.records.append(self._record(9, _USER, body[: len(body) - cut]))
 
-    def spe_trace(self, trace: bytes) -> None:
+    def spe_trace(self, trace: bytes, midr: int | None = None) -> None:
+        """With the core's MIDR, the description of the trace is in its second version."""
+        about = [self.pmu, 0] if midr is None else \
+            [2, 4, self.pmu, 1, 0x1010101010101010, 0, 4, midr, self.pmu, 256, 0]
         trace += bytes(-len(trace) % 8)
         self.has_trace = True
         self.records += [
-            self._record(70, 0, self._pack("IIQQ", 4, 0, self.pmu, 0)),
+            self._record(70, 0, self._pack(f"II{len(about)}Q", 4, 0, *about)),
             self._record(71, 0, self._pack("QQQIIiI", len(trace), 0, 0, 0, PID, -1, 0)) + trace,
         ]
 

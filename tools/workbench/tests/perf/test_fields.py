@@ -59,7 +59,7 @@ class FieldsTest(PerfTest):
         self.assertNotIn("Unknown", errors)
 
     def test_stock_unknown_bits_are_still_reported(self):
-        for bit in (25, 28, 31, 63):
+        for bit in (25, 26, 31, 63):
             self.perf.load(recording(sample_type=data.BASIC | 1 << bit))
             self.assertIn("Unknown sample type", self.perf.attempt("evlist")[2])
 

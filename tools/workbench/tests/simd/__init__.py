@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
-"""PERF_SAMPLE_SIMD_FLAGS."""
+"""PERF_SAMPLE_SIMD_FLAGS and PERF_SAMPLE_SIMD_OP."""
 
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -11,25 +12,29 @@ from ...base.tap import Case, judged
 from ...base.target import Target
 from ...build import kernel
 
-SOURCE = """
-#include <linux/perf_event.h>
-union perf_simd_flags flags = { .isa = 0x21, .pred = 3, .source = 4, .width = 0x8765 };
-"""
-EXPECTED = 0x87654321
+# By union, values for its fields and the word that they make.
+WORDS = {
+    "perf_simd_flags": (".isa = 0x21, .pred = 3, .source = 4, .width = 0x8765", 0x87654321),
+    "perf_simd_op": (".kind = 1, .scattered = 1, .element = 0x43, .lanes = 0x8765, "
+                     ".active = 0xcba9", 0xCBA987654321),
+}
 
 
-def _word(target: Target, order: Literal["little", "big"]) -> int:
+def _word(target: Target, union: str, order: Literal["little", "big"]) -> int:
     include = kernel.headers(target.patched())
     cross = target.arch.cross
     with tempfile.TemporaryDirectory() as directory:
         work = Path(directory)
-        (work / "flags.c").write_text(SOURCE)
-        output([f"{cross}gcc", f"-m{order}-endian", "-isystem", include, "-c", "flags.c"], work)
-        output([f"{cross}objcopy", "-Obinary", "-j.data", "flags.o", "flags.bin"], work)
-        return int.from_bytes((work / "flags.bin").read_bytes(), order)
+        (work / "word.c").write_text(
+            f"#include <linux/perf_event.h>\nunion {union} word = {{ {WORDS[union][0]} }};\n")
+        output([f"{cross}gcc", f"-m{order}-endian", "-isystem", include, "-c", "word.c"], work)
+        output([f"{cross}objcopy", "-Obinary", "-j.data", "word.o", "word.bin"], work)
+        return int.from_bytes((work / "word.bin").read_bytes(), order)
 
 
-def byte_order(target: Target, _: Machine) -> list[Case]:
-    """union perf_simd_flags on both byte orders. No guest is big-endian, so ask the compiler."""
-    words = {"little": _word(target, "little"), "big": _word(target, "big")}
-    return [judged(f"{order}-endian", word == EXPECTED, hex(word)) for order, word in words.items()]
+def byte_order(target: Target, _: Machine) -> Iterator[Case]:
+    """The unions on both byte orders. No guest is big-endian, so ask the compiler."""
+    for union, (_fields, expected) in WORDS.items():
+        for order in ("little", "big"):
+            word = _word(target, union, order)
+            yield judged(f"{union} {order}-endian", word == expected, hex(word))
