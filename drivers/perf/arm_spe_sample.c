@@ -261,7 +261,7 @@ static void spe_sample_output(struct spe_sample_cpu *cpu, const struct arm_spe_r
 	/* An access from user space to a kernel address is recorded before it faults. */
 	bool hidden = event->attr.exclude_kernel && (s64)rec->addr < 0;
 	DEFINE_RAW_FLEX(struct perf_branch_stack, stack, entries, 1);
-	struct perf_sample_data data;
+	struct perf_sample_data data __uninitialized;
 
 	perf_sample_data_init(&data, hidden ? 0 : rec->addr, event->hw.last_period);
 

@@ -2,7 +2,11 @@
 /*
  * The SIMD words: which instructions a sample may describe
  */
+#include <linux/cleanup.h>
+#include <linux/irqflags.h>
 #include <linux/kernel.h>
+#include <linux/mm.h>
+#include <linux/percpu.h>
 #include <linux/perf_event.h>
 #include <linux/perf_simd.h>
 #include <linux/sched.h>
@@ -31,6 +35,70 @@ enum perf_simd_context perf_simd_context(struct pt_regs *regs)
 	return regs == task_pt_regs(current) ? PERF_SIMD_USER_NOW : PERF_SIMD_USER;
 }
 
+/* The last user instruction on this CPU could not be read. Only a hint. */
+static DEFINE_PER_CPU(bool, perf_simd_failed);
+
+/*
+ * Whether a read of current's text is sure to fault. Asking the page tables
+ * costs a fraction of that fault, but more than a read that succeeds.
+ */
+static bool read_would_fault(unsigned long ip)
+{
+#if defined(CONFIG_X86_64) || defined(CONFIG_ARM64)
+	pgd_t *pgdp, pgd;
+	p4d_t *p4dp, p4d;
+	pud_t *pudp, pud;
+	pmd_t *pmdp, pmd;
+	pte_t *ptep, pte;
+
+	if (ip >= TASK_SIZE_MAX)
+		return false;
+
+	/* As in GUP-fast, this keeps the tables from being freed. */
+	guard(irqsave)();
+
+	pgdp = pgd_offset(current->mm, ip);
+	pgd = pgdp_get(pgdp);
+	if (!pgd_present(pgd))
+		return false;
+
+	p4dp = p4d_offset_lockless(pgdp, pgd, ip);
+	p4d = p4dp_get(p4dp);
+	if (!p4d_present(p4d))
+		return false;
+
+	pudp = pud_offset_lockless(p4dp, p4d, ip);
+	pud = pudp_get(pudp);
+	if (!pud_present(pud) || pud_leaf(pud))
+		return false;
+
+	pmdp = pmd_offset_lockless(pudp, pud, ip);
+	pmd = pmdp_get_lockless(pmdp);
+	if (!pmd_present(pmd) || pmd_leaf(pmd))
+		return false;
+
+	ptep = pte_offset_kernel(&pmd, ip);
+	pte = ptep_get_lockless(ptep);
+
+	return !pte_access_permitted(pte, false);
+#else
+	return false;
+#endif
+}
+
+static u64 decode_user(unsigned long ip, enum perf_simd_context context, u64 *op)
+{
+	u64 flags;
+
+	if (unlikely(this_cpu_read(perf_simd_failed)) && read_would_fault(ip))
+		return 0;
+
+	flags = perf_arch_simd_decode(ip, context, op);
+	this_cpu_write(perf_simd_failed, !flags);
+
+	return flags;
+}
+
 /**
  * perf_simd_decode - the simd_flags of a sampled instruction
  * @event: the event that took the sample
@@ -51,24 +119,23 @@ u64 perf_simd_decode(struct perf_event *event, unsigned long ip,
 		     enum perf_simd_context context, u64 *op)
 {
 	if (context != PERF_SIMD_KERNEL) {
-		if (!current->mm || (current->flags & PF_KTHREAD))
-			return 0;
-
 		/* The interrupt for a guest's ip can come after the VM exit. */
-		if (current->flags & PF_VCPU)
-			return 0;
-	} else {
-		/* Skid can carry a sample into the kernel. */
-		if (event->attr.exclude_kernel)
+		if (!current->mm || (current->flags & (PF_KTHREAD | PF_VCPU)))
 			return 0;
 
-		/*
-		 * Hardware may record an address that was only jumped to, and
-		 * reading an arbitrary one can have side effects.
-		 */
-		if (!kernel_text_address(ip))
-			return 0;
+		return decode_user(ip, context, op);
 	}
+
+	/* Skid can carry a sample into the kernel. */
+	if (event->attr.exclude_kernel)
+		return 0;
+
+	/*
+	 * Hardware may record an address that was only jumped to, and
+	 * reading an arbitrary one can have side effects.
+	 */
+	if (!kernel_text_address(ip))
+		return 0;
 
 	return perf_arch_simd_decode(ip, context, op);
 }

@@ -2,12 +2,21 @@
 """`make bench`: each benchmark prints its own table. NAME.c is what NAME.py runs."""
 
 from ..options import Options
-from . import container_lookup, emulator_cost, idle_time, lbr_sample, sample_cost, simd, spe_cost
+from . import (
+    container_lookup,
+    emulator_cost,
+    idle_time,
+    interrupt_cost,
+    sample_cost,
+    simd,
+    spe_cost,
+)
 
 BENCHMARKS = {
     "container-lookup": container_lookup.run,
     "idle-time": idle_time.run,
-    "lbr-sample": lbr_sample.run,
+    "interrupt-cost": interrupt_cost.others,
+    "lbr-sample": interrupt_cost.branches,
     "qemu-arm": emulator_cost.arm,
     "qemu-x86": emulator_cost.x86,
     "sample-cost": sample_cost.run,

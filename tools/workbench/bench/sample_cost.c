@@ -101,6 +101,7 @@ static int measure(long arg)
 	sampling.sample_type = scene->fields;
 	sampling.use_clockid = !!(scene->fields & PERF_SAMPLE_TGID);
 	sampling.clockid = sampling.use_clockid ? CLOCK_REALTIME : 0;
+	sampling.clock_records = !!(scene->fields & PERF_SAMPLE_TASK_ID);
 	/* The first mapping of the buffers reshapes the VMA tree, which each fault walks. */
 	faults_under(counting, scene);
 	printf("%s %.1f\n", scene->name,
@@ -147,6 +148,7 @@ int main(void)
 		{ "ip", PERF_SAMPLE_IP },
 		{ "basic", BASIC },
 		{ "tgid", BASIC | PERF_SAMPLE_TGID },
+		{ "all", BASIC | PERF_SAMPLE_TGID | PERF_SAMPLE_TASK_ID },
 		{ "bpf", 0, .bpf = true },
 		{ "threads-10", BASIC | PERF_SAMPLE_TGID, .threads = 10 },
 		{ "threads-100", BASIC | PERF_SAMPLE_TGID, .threads = 100 },

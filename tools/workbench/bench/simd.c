@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What PERF_SAMPLE_SIMD_FLAGS adds to a sample. Under ICOUNT=1 a nanosecond is
+ * What the two SIMD words add to a sample. Under ICOUNT=1 a nanosecond is
  * an instruction. Prints, per kind of text: name, cost without, cost with, word.
  */
 #include "simd_test.h"
@@ -16,7 +16,6 @@ static const struct {
 	{ "integer", CODE("\x20\x00\x02\x8b") },
 	{ "scalar floating point", CODE(SCALAR_INSN) },
 	{ "Advanced SIMD, 128 bits", CODE(VECTOR_INSN) },
-	/* The last rows of the longest tables */
 	{ "Advanced SIMD, 64 bits", CODE("\x20\x84\x22\x0e") },
 	{ "SVE, predicated", CODE("\x20\x00\xa2\x65") },
 	{ "SME", CODE("\xff\x00\x08\xc0") },
@@ -79,7 +78,7 @@ static void row(const char *name, struct perf_event_attr attr, void (*run)(const
 {
 	__u64 word, without = cost(attr, run, arg, &word), with;
 
-	attr.sample_type |= PERF_SAMPLE_SIMD_FLAGS;
+	attr.sample_type |= PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_SIMD_OP;
 	with = cost(attr, run, arg, &word);
 	printf("%s|%llu|%llu|%#llx\n", name, without, with, word);
 }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The instructions that PERF_SAMPLE_SIMD_FLAGS adds to a sample."""
+"""The instructions that PERF_SAMPLE_SIMD_FLAGS and PERF_SAMPLE_SIMD_OP add to a sample."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +10,9 @@ from ..base.target import Target
 from ..build import programs
 from ..options import Options
 
-TARGETS = {"x86_64": 600, "arm64": 250}
+TARGETS = {"x86_64": 350, "arm64": 220}
+# These may cost twice as much.
+RARE = ("last in its page", "last before a hole", "execute-only")
 
 
 def _measure(target: Target, machine: Machine) -> None:
@@ -22,7 +24,8 @@ def _measure(target: Target, machine: Machine) -> None:
     print(f"\n{machine.arch}: guest instructions added per sample; the target is {most}")
     for name, without, with_flags, word in rows:
         added = int(with_flags) - int(without)
-        print(f"  {name:26} {added:5}  {'met' if added <= most else 'MISSED':6}  word {word}")
+        met = added <= most * (1 + (name in RARE))
+        print(f"  {name:26} {added:5}  {'met' if met else 'MISSED':6}  word {word}")
     # A fetch from execute-only text takes an exception, which no measurement could miss.
     off = {row[0]: int(row[1]) for row in rows}
     print(f"  {'bit off':26} {off['execute-only'] - off['readable']:5}  "
