@@ -90,11 +90,11 @@ static u64 decode_user(unsigned long ip, enum perf_simd_context context, u64 *op
 {
 	u64 flags;
 
-	if (unlikely(this_cpu_read(perf_simd_failed)) && read_would_fault(ip))
+	if (unlikely(raw_cpu_read(perf_simd_failed)) && read_would_fault(ip))
 		return 0;
 
 	flags = perf_arch_simd_decode(ip, context, op);
-	this_cpu_write(perf_simd_failed, !flags);
+	raw_cpu_write(perf_simd_failed, !flags);
 
 	return flags;
 }

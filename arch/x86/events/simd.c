@@ -66,7 +66,7 @@ u64 perf_arch_simd_decode(unsigned long ip, enum perf_simd_context context, u64 
 {
 	bool x86_64 = IS_ENABLED(CONFIG_X86_64);
 	bool user = context != PERF_SIMD_KERNEL;
-	u8 code[FETCH_SIZE] __aligned(sizeof(long));
+	u8 code[X86_SIMD_BUFFER_SIZE] __aligned(sizeof(long)) = {};
 	u64 flags;
 	int len;
 

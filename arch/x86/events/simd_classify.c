@@ -2,10 +2,11 @@
 /*
  * The SIMD words: classifying an x86 instruction
  *
- * The instruction decoder finds the prefixes, the opcode map and the length.
- * Its attributes do not say which registers an opcode works on, or what it
- * does to them. gen-simd-tables.awk reads that from the mnemonics and operands
- * in x86-opcode-map.txt, as one form for each opcode, mandatory prefix and W.
+ * The instruction decoder's attributes do not say which registers an opcode
+ * works on, or what it does to them. gen-simd-tables.awk reads that from the
+ * mnemonics and operands in x86-opcode-map.txt, as one form for each opcode,
+ * mandatory prefix and W. The decoder is only asked for a length, which is rarely
+ * needed: it takes longer to find the opcode than all of the rest does.
  *
  * An instruction is SIMD if it treats a register as a vector. One that computes
  * or moves a single value in the low part of an XMM register is not.
@@ -71,7 +72,10 @@ enum lanes {
  * @selects: a vector register selects the lanes
  */
 struct form {
-	u16 regs : 3, does : 4, lanes : 3, order : 3, untyped : 1, selects : 1;
+	u8 regs;
+	u8 does;
+	u8 lanes;
+	u8 order : 6, untyped : 1, selects : 1;
 };
 
 /* The mandatory prefixes, as numbered by VEX.pp */
@@ -80,6 +84,9 @@ enum { NP, P66, PF3, PF2, PREFIXES };
 enum { LEGACY, VEX, EVEX, ENCODINGS };
 
 #define MAP_0F		1
+#define MAP_0F38	2
+#define MAP_0F3A	3
+#define MAP_XOP		8	/* the first of them */
 #define MAP_3DNOW	0	/* its opcode takes the place of an immediate */
 #define MAPS		11
 
@@ -94,7 +101,15 @@ enum { LEGACY, VEX, EVEX, ENCODINGS };
 #define EVEX_B(p2)	((p2) & 0x10)
 #define EVEX_LL(p2)	(((p2) >> 5) & 0x03)
 
+#define OPCODE_EVEX	0x62
+#define OPCODE_XOP	0x8f
 #define OPCODE_GROUP15	0xae
+#define OPCODE_VEX3	0xc4
+#define OPCODE_VEX2	0xc5
+#define OPCODE_REX2	0xd5
+
+/* ModRM, SIB, a displacement and an immediate */
+#define MAX_OPERANDS	10
 
 /**
  * struct decoded - an instruction, as far as its prefixes and opcode tell
@@ -106,67 +121,59 @@ enum { LEGACY, VEX, EVEX, ENCODINGS };
  */
 struct decoded {
 	struct form form;
-	const insn_byte_t *opcode;
+	const u8 *opcode;
 	unsigned int isa;
 	unsigned int width;
 	bool masked;
 };
 
 /*
- * Not insn_last_prefix_id(): the CPU lets F2 and F3 win over 66 in any order,
- * and looks past the segment overrides that assemblers use as padding.
+ * The CPU lets F2 and F3 win over 66 in any order, and looks past the segment
+ * overrides that assemblers use as padding.
+ *
+ * Return: The mandatory prefix.
  */
-static unsigned int mandatory_prefix(const struct insn *insn)
+static unsigned int skip_prefixes(struct decoded *d, const u8 *end)
 {
-	const insn_byte_t *byte = insn->kaddr + insn->prefixes.nbytes;
-	unsigned int found = NP;
+	enum { IGNORED = PREFIXES };
+	static const u8 prefixes[256] = {
+		[0x26] = IGNORED, [0x2e] = IGNORED, [0x36] = IGNORED, [0x3e] = IGNORED,
+		[0x64] = IGNORED, [0x65] = IGNORED, [0x67] = IGNORED, [0xf0] = IGNORED,
+		[0x66] = P66, [0xf3] = PF3, [0xf2] = PF2,
+	};
+	unsigned int found = NP, prefix;
 
-	while (byte > insn->kaddr) {
-		switch (*--byte) {
-		case 0xf2:
-			return PF2;
-		case 0xf3:
-			return PF3;
-		case 0x66:
-			found = P66;
-		}
-	}
+	for (; d->opcode < end && (prefix = prefixes[*d->opcode]); d->opcode++)
+		if (prefix != IGNORED && (prefix != P66 || found == NP))
+			found = prefix;
 
 	return found;
 }
 
-/*
- * Follow the opcode map's escapes, whose ids are the map numbers.
- * insn_get_opcode() would too, but at twice the cost, and it fails on opcodes
- * that the map lacks.
- *
- * Return: The map, or -1 if the instruction does not end.
- */
-static int legacy_map(struct insn *insn, struct decoded *d)
+/* Return: The opcode map, after REX or REX2 and any escapes. */
+static unsigned int decode_legacy(struct decoded *d, unsigned int pp, bool x86_64)
 {
-	insn_attr_t attr;
-	int map = 0;
+	unsigned int rex = 0, map = 0;
 
-	if (insn_is_rex2(insn))
-		return insn_rex2_m_bit(insn) ? MAP_0F : 0;
+	if (x86_64 && *d->opcode == OPCODE_REX2) {
+		rex = d->opcode[1];
+		map = X86_REX2_M(rex) ? MAP_0F : 0;
+		d->opcode += 2;
+	} else {
+		if (x86_64 && (*d->opcode & 0xf0) == 0x40)
+			rex = *d->opcode++;
 
-	attr = inat_get_opcode_attribute(*d->opcode);
-	while (inat_is_escape(attr)) {
-		if (++d->opcode == insn->end_kaddr)
-			return -1;
-		map = inat_escape_id(attr);
-		attr = map == MAP_0F ? inat_get_escape_attribute(*d->opcode, 0, attr) : 0;
+		if (*d->opcode == 0x0f) {
+			d->opcode++;
+			map = *d->opcode == 0x38 ? MAP_0F38 : *d->opcode == 0x3a ? MAP_0F3A : MAP_0F;
+			d->opcode += map != MAP_0F;
+		}
 	}
 
-	return map;
-}
+	if (!map)
+		return 0;
 
-static void decode_legacy(struct insn *insn, unsigned int map, struct decoded *d)
-{
-	unsigned int row = simd_maps[LEGACY][map][*d->opcode];
-	bool w = X86_REX_W(insn->rex_prefix.bytes[insn_is_rex2(insn)]);
-
-	d->form = simd_forms[row][row ? mandatory_prefix(insn) : NP][w];
+	d->form = simd_forms[simd_maps[LEGACY][map][*d->opcode]][pp][!!X86_REX_W(rex)];
 	d->isa = PERF_SIMD_ISA_SSE;
 	d->width = 128;
 
@@ -176,30 +183,49 @@ static void decode_legacy(struct insn *insn, unsigned int map, struct decoded *d
 		d->isa = PERF_SIMD_ISA_MMX;
 		d->width = 64;
 	}
+
+	return map;
 }
 
-/* Return: false for a reserved map or length, or if the instruction does not end. */
-static bool decode_vex(struct insn *insn, struct decoded *d)
+/* Outside 64-bit mode, these bytes are LES, LDS, BOUND and POP unless ModRM names a register. */
+static bool is_vex(const u8 *code, bool x86_64)
 {
-	const insn_byte_t *prefix = insn->vex_prefix.bytes;
-	bool w = insn->vex_prefix.nbytes > 2 && X86_VEX_W(prefix[2]);
-	unsigned int map = insn_vex_m_bits(insn);
-	bool evex = insn_is_evex(insn);
-	const u16 *rows = map < MAPS ? simd_maps[evex ? EVEX : VEX][map] : NULL;
+	if (*code != OPCODE_VEX2 && *code != OPCODE_VEX3 && *code != OPCODE_EVEX &&
+	    (*code != OPCODE_XOP || X86_VEX3_M(code[1]) < MAP_XOP))
+		return false;
 
+	return x86_64 || X86_MODRM_MOD(code[1]) == 3;
+}
+
+/* Return: false for a reserved map or length. */
+static bool decode_vex(struct decoded *d)
+{
+	const u8 *prefix = d->opcode;
+	bool evex = *prefix == OPCODE_EVEX;
+	unsigned int map, bits;
+	const u16 *rows;
+
+	if (*prefix == OPCODE_VEX2) {
+		map = MAP_0F;
+		bits = prefix[1] & 0x7f;
+		d->opcode += 2;
+	} else {
+		map = evex ? X86_EVEX_M(prefix[1]) : X86_VEX3_M(prefix[1]);
+		bits = prefix[2];
+		d->opcode += 3 + evex;
+	}
+
+	rows = map < MAPS ? simd_maps[evex ? EVEX : VEX][map] : NULL;
 	if (!rows)
 		return false;
 
-	d->form = simd_forms[rows[*d->opcode]][insn_vex_p_bits(insn)][w];
+	d->form = simd_forms[rows[*d->opcode]][X86_VEX_P(bits)][!!X86_VEX_W(bits)];
 
 	if (!evex) {
 		d->isa = PERF_SIMD_ISA_AVX;
-		d->width = X86_VEX_L(prefix[2]) ? 256 : 128;
+		d->width = X86_VEX_L(bits) ? 256 : 128;
 		return true;
 	}
-
-	if (d->opcode + 1 >= insn->end_kaddr)
-		return false;
 
 	d->isa = PERF_SIMD_ISA_AVX512;
 	d->masked = EVEX_AAA(prefix[3]);
@@ -211,6 +237,16 @@ static bool decode_vex(struct insn *insn, struct decoded *d)
 		d->width = 128 << EVEX_LL(prefix[3]);
 
 	return d->width <= 512 || (d->form.regs != REGS_VECTOR && d->form.regs != REGS_UNKNOWN);
+}
+
+/* Return: The length of the instruction, or 0 if it does not end within @len bytes. */
+static noinline int length_of(const u8 *code, int len, bool x86_64)
+{
+	struct insn insn;
+
+	insn_init(&insn, code, len, x86_64);
+
+	return insn_get_length(&insn) ? 0 : insn.length;
 }
 
 static u64 simd_flags(const struct decoded *d)
@@ -234,7 +270,7 @@ static u64 simd_flags(const struct decoded *d)
 }
 
 /* FXSAVE, XSAVE, LDMXCSR and their kin share two groups with fences and the like. */
-static bool moves_state(insn_byte_t opcode, insn_byte_t modrm)
+static bool moves_state(u8 opcode, u8 modrm)
 {
 	unsigned int reg = X86_MODRM_REG(modrm);
 
@@ -244,7 +280,7 @@ static bool moves_state(insn_byte_t opcode, insn_byte_t modrm)
 	return opcode == OPCODE_GROUP15 ? reg != 7 : reg >= 3 && reg <= 5;
 }
 
-static u64 simd_op(struct insn *insn, const struct decoded *d)
+static u64 simd_op(const struct decoded *d, struct form form, bool x86_64)
 {
 	static const u8 kinds[] = {
 		[DOES_FP]		= PERF_SIMD_DOES(FP),
@@ -261,16 +297,9 @@ static u64 simd_op(struct insn *insn, const struct decoded *d)
 		[DOES_OTHER]		= PERF_SIMD_DOES(OTHER),
 		[DOES_SHIFT_GROUP]	= PERF_SIMD_DOES(INT),
 	};
-	insn_byte_t modrm = d->opcode + 1 < insn->end_kaddr ? d->opcode[1] : 0;
-	struct form form = d->form;
+	u8 modrm = d->opcode[1];
 	bool masked = d->masked || form.selects;
 	unsigned int lanes = 1;
-
-	if (form.does == DOES_3DNOW) {
-		if (insn_get_length(insn))
-			return 0;
-		form = simd_forms[simd_maps[LEGACY][MAP_3DNOW][insn->immediate.bytes[0]]][NP][0];
-	}
 
 	switch (form.does) {
 	case DOES_NOTHING:
@@ -301,17 +330,25 @@ static u64 simd_op(struct insn *insn, const struct decoded *d)
 		lanes = d->width >> form.order >> form.lanes;
 	else if (form.lanes == LANES_128)
 		lanes = 128 >> form.order;
-	else if (form.lanes == LANES_GPR && !insn->x86_64)
+	else if (form.lanes == LANES_GPR && !x86_64)
 		form.order = 5;
 
 	return PERF_SIMD_OP(kinds[form.does], form.order ? 1U << form.order : 0, lanes,
 			    masked ? PERF_SIMD_OP_ACTIVE_UNKNOWN : lanes);
 }
 
+/* The last byte of a 3DNow! instruction is its opcode. */
+static struct form form_of_3dnow(const u8 *code, int len, bool x86_64)
+{
+	len = length_of(code, len, x86_64);
+
+	return simd_forms[len ? simd_maps[LEGACY][MAP_3DNOW][code[len - 1]] : 0][NP][0];
+}
+
 /**
  * x86_simd_classify - the SIMD words of an instruction
- * @code: the instruction, and whatever follows it
- * @len: how many bytes of @code could be read
+ * @code: X86_SIMD_BUFFER_SIZE bytes: the instruction, and anything after it
+ * @len: how many of them could be read from the text
  * @x86_64: it runs in 64-bit mode
  * @op: NULL, or where to put simd_op unless the result is 0
  *
@@ -323,47 +360,32 @@ static u64 simd_op(struct insn *insn, const struct decoded *d)
  */
 u64 x86_simd_classify(const u8 *code, int len, bool x86_64, u64 *op)
 {
-	struct decoded d = {};
-	struct insn insn;
-	int err, map;
+	const u8 *end = code + (len < MAX_INSN_SIZE ? len : MAX_INSN_SIZE);
+	struct decoded d = { .opcode = code };
+	unsigned int pp = skip_prefixes(&d, end);
+	bool one_byte = false;
 
-	insn_init(&insn, code, len, x86_64);
-	err = insn_get_prefixes(&insn);
+	if (!is_vex(d.opcode, x86_64))
+		one_byte = !decode_legacy(&d, pp, x86_64);
+	else if (!decode_vex(&d))
+		return 0;
 
-	/* The decoder skips this prefix, but the CPU runs it: it is a UD2. */
-	if (insn_has_emulate_prefix(&insn)) {
+	if (d.opcode >= end)
+		return 0;
+
+	/* Where the longest operands would fit, the length is of no interest. */
+	if (len < MAX_INSN_SIZE && d.opcode + MAX_OPERANDS >= end && !length_of(code, len, x86_64))
+		return 0;
+
+	if (one_byte) {
 		if (op)
-			*op = PERF_SIMD_DOES(NONE);
+			*op = x87_simd_op(d.opcode);
 		return PERF_SIMD_SCALAR;
 	}
 
-	d.opcode = insn.next_byte;
-	if (err || d.opcode >= insn.end_kaddr)
-		return 0;
-
-	/* Every instruction fits a full buffer, which saves decoding operands. */
-	if (len < MAX_INSN_SIZE && insn_get_length(&insn))
-		return 0;
-
-	if (insn.vex_prefix.nbytes) {
-		if (!decode_vex(&insn, &d))
-			return 0;
-	} else {
-		map = legacy_map(&insn, &d);
-		if (map < 0)
-			return 0;
-
-		if (!map) {
-			if (op)
-				*op = x87_simd_op(d.opcode, insn.end_kaddr);
-			return PERF_SIMD_SCALAR;
-		}
-
-		decode_legacy(&insn, map, &d);
-	}
-
 	if (op)
-		*op = simd_op(&insn, &d);
+		*op = simd_op(&d, d.form.does == DOES_3DNOW ? form_of_3dnow(code, len, x86_64) :
+							      d.form, x86_64);
 
 	return simd_flags(&d);
 }

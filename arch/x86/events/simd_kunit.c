@@ -116,10 +116,10 @@ static const struct simd_case mode32[] = {
 static void expect_cases(struct kunit *test, const struct simd_case *c, int nr, bool x86_64)
 {
 	for (; nr--; c++) {
-		u8 code[MAX_INSN_SIZE] = { };
+		u8 code[X86_SIMD_BUFFER_SIZE] = { };
 
 		memcpy(code, c->code, c->len);
-		KUNIT_EXPECT_EQ_MSG(test, x86_simd_classify(code, sizeof(code), x86_64, NULL),
+		KUNIT_EXPECT_EQ_MSG(test, x86_simd_classify(code, MAX_INSN_SIZE, x86_64, NULL),
 				    c->word, "%s", c->text);
 	}
 }
@@ -161,13 +161,23 @@ static void simd_test_op(struct kunit *test)
 	};
 
 	for (const struct simd_case *c = cases; c < cases + ARRAY_SIZE(cases); c++) {
-		u8 code[MAX_INSN_SIZE] = { };
+		u8 code[X86_SIMD_BUFFER_SIZE] = { };
 		u64 op = 0;
 
 		memcpy(code, c->code, c->len);
-		x86_simd_classify(code, sizeof(code), true, &op);
+		x86_simd_classify(code, MAX_INSN_SIZE, true, &op);
 		KUNIT_EXPECT_EQ_MSG(test, op, c->word, "%s", c->text);
 	}
+}
+
+/* What follows the @len bytes would complete them. */
+static u64 classify_first(const char *bytes, int len)
+{
+	u8 code[X86_SIMD_BUFFER_SIZE];
+
+	memset(code, 0xc1, sizeof(code));
+	memcpy(code, bytes, len);
+	return x86_simd_classify(code, len, true, NULL);
 }
 
 static void simd_test_truncated(struct kunit *test)
@@ -177,15 +187,15 @@ static void simd_test_truncated(struct kunit *test)
 
 	for (c = assembled; c < assembled + ARRAY_SIZE(assembled); c++)
 		for (len = 0; len < c->len; len++)
-			KUNIT_EXPECT_EQ_MSG(test, x86_simd_classify(c->code, len, true, NULL), 0,
+			KUNIT_EXPECT_EQ_MSG(test, classify_first(c->code, len), 0,
 					    "%d bytes of %s", len, c->text);
 }
 
 static void simd_test_exact_length(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, x86_simd_classify("\xc3", 1, true, NULL), SCALAR);
-	KUNIT_EXPECT_EQ(test, x86_simd_classify("\x0f\x58\xc1", 3, true, NULL), PLAIN(SSE, 128));
-	KUNIT_EXPECT_EQ(test, x86_simd_classify("\x62\xf1\x74\x18\x58\xc2", 6, true, NULL),
+	KUNIT_EXPECT_EQ(test, classify_first("\xc3", 1), SCALAR);
+	KUNIT_EXPECT_EQ(test, classify_first("\x0f\x58\xc1", 3), PLAIN(SSE, 128));
+	KUNIT_EXPECT_EQ(test, classify_first("\x62\xf1\x74\x18\x58\xc2", 6),
 			PLAIN(AVX512, 512));
 }
 

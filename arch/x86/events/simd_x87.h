@@ -46,15 +46,13 @@ static const u16 x87_register[X87_OPCODES][8] = {
 	{ X87_CTL, X87_MOV, X87_MOV, X87_MOV, X87_CTL, X87_CMP, X87_CMP, 0 },
 };
 
-static inline u64 x87_simd_op(const insn_byte_t *opcode, const insn_byte_t *end)
+static inline u64 x87_simd_op(const u8 *opcode)
 {
 	unsigned int n = *opcode - X87_FIRST;
 	unsigned int modrm, entry, lanes;
 
 	if (n >= X87_OPCODES)
 		return PERF_SIMD_DOES(NONE);
-	if (opcode + 1 >= end)
-		return 0;
 
 	modrm = opcode[1];
 	switch (*opcode << 8 | modrm) {

@@ -14,7 +14,7 @@ from ..base.process import Failure
 from ..base.tap import Case
 from ..base.target import BASES, ROOT, Target
 from ..build import kernel, perf, programs
-from . import fuzz, qemu_arm, simd, units
+from . import core, fuzz, qemu_arm, simd, units
 from . import perf as perf_suite
 from . import programs as programs_suite
 from .qemu_x86 import driver, registers
@@ -53,6 +53,7 @@ def on_host(seed: int) -> dict[str, Callable[[Target, Machine], Iterable[Case]]]
         "qemu-arm-firmware": qemu_arm.check,
         "qemu-x86-driver": driver.check,
         "qemu-x86-registers": registers.check,
+        "same-bytes": core.same_bytes,
         "simd_byte_order": simd.byte_order,
         "simd_oracle": oracle.check,
     }

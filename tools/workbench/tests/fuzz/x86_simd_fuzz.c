@@ -46,27 +46,29 @@ static void check_word(union perf_simd_flags flags)
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	union perf_simd_flags flags;
-	u8 padded[MAX_INSN_SIZE];
+	u8 padded[X86_SIMD_BUFFER_SIZE] = {};
 	u64 op = 0, again = 0;
 	bool x86_64;
 
 	if (size < 1 || size > 1 + MAX_INSN_SIZE)
 		return 0;
 
-	/* The input ends where its allocation does, so ASan sees any overrun. */
 	x86_64 = data[0] & 1;
-	flags.val = x86_simd_classify(data + 1, size - 1, x86_64, &op);
+	memcpy(padded, data + 1, size - 1);
+	flags.val = x86_simd_classify(padded, size - 1, x86_64, &op);
 	if (!flags.val)
 		return 0;
 
 	check_word(flags);
 	check_op(op, 512);
-	assert(x86_simd_classify(data + 1, size - 1, x86_64, NULL) == flags.val);
+	assert(x86_simd_classify(padded, size - 1, x86_64, NULL) == flags.val);
 
 	/* An answer must not depend on the bytes that could not be read. */
+	if (size - 1 == MAX_INSN_SIZE)
+		return 0;
 	memset(padded, data[0], sizeof(padded));
 	memcpy(padded, data + 1, size - 1);
-	assert(x86_simd_classify(padded, sizeof(padded), x86_64, &again) == flags.val);
+	assert(x86_simd_classify(padded, MAX_INSN_SIZE, x86_64, &again) == flags.val);
 	assert(again == op);
 
 	return 0;

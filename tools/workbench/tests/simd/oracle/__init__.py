@@ -103,7 +103,7 @@ def _classifier(target: Target, dialect: Dialect, work: Path) -> Classifier:
 
     def both(code: bytes) -> tuple[int, int]:
         op.value = 0
-        flags = classify(code.ljust(MAX_X86_INSN, b"\xcc"), MAX_X86_INSN,
+        flags = classify(code.ljust(2 * MAX_X86_INSN, b"\xcc"), MAX_X86_INSN,
                          dialect.debian == "amd64", ctypes.byref(op))
         return flags, op.value
     return both
