@@ -24,6 +24,8 @@ struct perf_clock_epoch {
 };
 
 #define PERF_CLOCK_EPOCHS	128
+/* A reader leaves the others alone, since they are the next to be overwritten. */
+#define PERF_CLOCK_KNOWN_EPOCHS	120
 
 extern struct perf_clock_epoch perf_clock_epochs[PERF_CLOCK_EPOCHS];
 extern unsigned long perf_clock_last_epoch;

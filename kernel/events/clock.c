@@ -13,9 +13,6 @@
 #include <linux/pvclock_gtod.h>
 #include <linux/timekeeper_internal.h>
 
-/* A reader leaves these alone, since they are the next to be overwritten. */
-#define SPARE_EPOCHS	8
-
 /* Written under the timekeeper's lock, and read from NMIs. */
 struct perf_clock_epoch perf_clock_epochs[PERF_CLOCK_EPOCHS];
 unsigned long perf_clock_last_epoch __read_mostly;
@@ -67,7 +64,7 @@ void perf_clock_follow(void)
 unsigned long perf_clock_epoch_at(u64 mono)
 {
 	unsigned long nr = perf_clock_epoch_now();
-	int left = PERF_CLOCK_EPOCHS - SPARE_EPOCHS;
+	int left = PERF_CLOCK_KNOWN_EPOCHS;
 
 	/* The first epoch starts at 0. */
 	while (mono < perf_clock_epoch(nr)->start && --left)

@@ -25,10 +25,15 @@ struct clock_record {
 	u64 monotonic, monotonic_raw, realtime, boottime, tai;
 };
 
-/* For a time that was read from @clock a moment ago, on either side of a jump. */
+/*
+ * For a time that was read from @clock a moment ago. A virtual CPU can have been
+ * stopped since, for any number of jumps: find the last epoch that explains it.
+ */
 static void reading_of_time(struct perf_clock_reading *reading, clockid_t clock, u64 time)
 {
-	u64 now = reading->mono, after, before;
+	unsigned long nr = reading->epoch;
+	u64 now = reading->mono, nearest = U64_MAX;
+	bool fits = false;
 
 	if (clock == CLOCK_MONOTONIC_RAW) {
 		reading->mono -= reading->raw - time;
@@ -37,18 +42,19 @@ static void reading_of_time(struct perf_clock_reading *reading, clockid_t clock,
 		return;
 	}
 
-	after = time - perf_clock_offset(perf_clock_epoch(reading->epoch), clock);
-	before = time - perf_clock_offset(perf_clock_epoch(reading->epoch - 1), clock);
+	for (int left = PERF_CLOCK_KNOWN_EPOCHS; nr && left && !fits; nr--, left--) {
+		u64 mono = time - perf_clock_offset(perf_clock_epoch(nr), clock);
 
-	if (before == after) {
-		reading->mono = after;
-		reading->epoch = perf_clock_epoch_at(after);
-	} else if (reading->epoch > 1 && abs_diff(before, now) < abs_diff(after, now)) {
-		reading->mono = before;
-		reading->epoch--;
-	} else {
-		reading->mono = after;
+		fits = mono >= perf_clock_epoch(nr)->start && mono <= now;
+
+		/* None may fit: across an update, the NMI-safe clocks can go back a little. */
+		if (fits || abs_diff(mono, now) < nearest) {
+			nearest = abs_diff(mono, now);
+			reading->mono = mono;
+			reading->epoch = nr;
+		}
 	}
+
 	reading->raw -= now - reading->mono;
 }
 
@@ -88,9 +94,10 @@ static bool is_of_epoch(unsigned long nr, const struct perf_sample_data *data, c
 	if (clock == CLOCK_MONOTONIC_RAW)
 		return false;
 
-	/* The clock never read this before the jump. */
+	/* The clock never read this before the jump, even if it learnt of that late. */
 	before = perf_clock_offset(perf_clock_epoch(nr - 1), clock);
-	return data->time >= epoch->start + max_t(s64, before, perf_clock_offset(epoch, clock));
+	return data->time >= epoch->start + NSEC_PER_SEC +
+			     max_t(s64, before, perf_clock_offset(epoch, clock));
 }
 
 static bool is_about_to_be_overwritten(struct perf_buffer *rb)

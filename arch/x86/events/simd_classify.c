@@ -337,6 +337,16 @@ static u64 simd_op(const struct decoded *d, struct form form, bool x86_64)
 			    masked ? PERF_SIMD_OP_ACTIVE_UNKNOWN : lanes);
 }
 
+/* The instruction decoder does not know of every opcode that it has a ModRM byte. */
+static bool reads_modrm(const struct decoded *d, bool one_byte)
+{
+	if (one_byte)
+		return (*d->opcode & ~(X87_OPCODES - 1)) == X87_FIRST;
+
+	return d->isa == PERF_SIMD_ISA_AVX512 ||
+	       (d->form.does != DOES_NOTHING && d->form.does != DOES_OTHER);
+}
+
 /* The last byte of a 3DNow! instruction is its opcode. */
 static struct form form_of_3dnow(const u8 *code, int len, bool x86_64)
 {
@@ -370,11 +380,10 @@ u64 x86_simd_classify(const u8 *code, int len, bool x86_64, u64 *op)
 	else if (!decode_vex(&d))
 		return 0;
 
-	if (d.opcode >= end)
-		return 0;
-
 	/* Where the longest operands would fit, the length is of no interest. */
-	if (len < MAX_INSN_SIZE && d.opcode + MAX_OPERANDS >= end && !length_of(code, len, x86_64))
+	if (unlikely(d.opcode + MAX_OPERANDS >= end) &&
+	    (d.opcode + reads_modrm(&d, one_byte) >= end ||
+	     (len < MAX_INSN_SIZE && !length_of(code, len, x86_64))))
 		return 0;
 
 	if (one_byte) {

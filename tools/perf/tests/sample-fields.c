@@ -4,6 +4,7 @@
 #include <string.h>
 #include <linux/bitops.h>
 #include <linux/kernel.h>
+#include <perf/sample.h>
 #include <subcmd/parse-options.h>
 
 #include "arm-spe-decoder/arm-spe-decoder.h"
@@ -263,10 +264,34 @@ static int test__constants(struct test_suite *test __maybe_unused, int subtest _
 	return TEST_OK;
 }
 
+static int test__libperf(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+{
+	struct perf_event_attr attr = {
+		.sample_type = PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_TASK_ID | PERF_SAMPLE_SIMD_OP,
+	};
+	/* The header, a chain of one, three ids, pid and tid, and the operation */
+	u64 words[] = { 0, 1, 0x401000, 11, 12, 13, 0x500000005, 0x400042002 };
+	struct perf_event_header *header = (void *)words;
+	struct perf_sample_fields fields;
+
+	*header = (struct perf_event_header){ .type = PERF_RECORD_SAMPLE, .size = sizeof(words) };
+	memset(&fields, 0xff, sizeof(fields));
+	TEST_ASSERT_EQUAL("read", perf_sample_fields__read(&fields, &attr, (void *)words), 0);
+	TEST_ASSERT_VAL("ids", fields.task_id.process_id == 11 && fields.task_id.pid_ns_id == 13);
+	TEST_ASSERT_VAL("operation", fields.simd_op.lanes == 4);
+	TEST_ASSERT_VAL("absent", !fields.tgid.pid_ns && !fields.simd_flags.val);
+
+	header->size = 5 * sizeof(u64);
+	TEST_ASSERT_EQUAL("short", perf_sample_fields__read(&fields, &attr, (void *)words), -EINVAL);
+
+	return TEST_OK;
+}
+
 static struct test_case tests__sample_fields[] = {
 	TEST_CASE("Layout on both byte orders", layout),
 	TEST_CASE("Truncated samples", truncated),
 	TEST_CASE("Unaligned AUX data", odd_aux),
+	TEST_CASE("libperf's reader", libperf),
 	TEST_CASE("Names of SIMD flags", simd_names),
 	TEST_CASE("SIMD flags of SPE records", spe_flags),
 	TEST_CASE("Dates", dates),

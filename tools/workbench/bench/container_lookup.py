@@ -8,9 +8,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from ..base import data
 from ..build import perf
 from ..options import Options
-from ..tests.perf import data
 
 SIZES = ((500, 1100), (5000, 11000))
 REPEATS = 3

@@ -6,11 +6,10 @@ import random
 import tempfile
 from pathlib import Path
 
-from ..base import packages
+from ..base import data, packages
 from ..base.process import Failure
 from ..build import perf
 from ..options import Options
-from ..tests.perf import data
 
 SAMPLES = 10**6
 ROUND = 10**4

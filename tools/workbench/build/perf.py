@@ -22,8 +22,9 @@ LIBRARIES = (
     "libpython3-dev", "libslang2-dev", "libssl-dev", "libtraceevent-dev", "libunwind-dev",
     "libzstd-dev", "systemtap-sdt-dev",
 )
-# What perf runs or reads in a guest: objdump and addr2line, man, Python's library, terminals.
-RUNTIME = ("binutils", "mandoc", "ncurses-base", "python3")
+# What perf runs or reads in a guest: its scripts' shell, objdump and addr2line, man, terminals
+# and Python's library.
+RUNTIME = ("bash", "binutils", "mandoc", "ncurses-base", "python3")
 # perf's build goes on without a library that it cannot use, but ours must not.
 FEATURES = ("CXX_DEMANGLE", "LIBBPF", "LIBDW|DWARF", "LIBOPENCSD", "LIBPERL", "LIBPFM4",
             "LIBPYTHON", "LIBTRACEEVENT", "LZMA", "NUMA", "PERF_BPF_SKEL", "SLANG", "ZSTD")

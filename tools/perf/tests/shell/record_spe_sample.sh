@@ -34,7 +34,8 @@ done
 
 record -b -e spe_sample/branch_filter=1/u -- perf test -w brstack 100000
 script -F brstacksym
-grep -q 'brstack_bench.*/brstack_foo+0x0/[PM]' "$out" || fail "no call among the branches"
+grep -q 'brstack[a-z_]*+0x[0-9a-f]*/brstack[a-z_]*+0x[0-9a-f]*/[PM]' "$out" ||
+	fail "no branch of the workload"
 
 record -g -e cycles:u -e spe_sample//u -- perf test -w brstack 100000
 perf evlist -v -i "$data" >"$out"

@@ -111,6 +111,30 @@ TEST_F(clocks, inside_brackets)
 	EXPECT_LE(300, seen);
 }
 
+/* The loads from before a step are still held when it comes. */
+TEST_F(clocks, across_a_step)
+{
+	int fd, seen = 0;
+
+	if (!destructive_allowed())
+		SKIP(return, NEEDS_DESTRUCTIVE);
+	fd = spe_open(&self->attr, 0, -1, &ring, 16);
+	ASSERT_LE(0, fd);
+
+	for (int round = 0; round < 10; round++) {
+		ASSERT_EQ(0, event_enable(fd));
+		for (int i = 0; i < 4; i++) {
+			brackets[i].before = clock_ns(variant->id);
+			load(spe_rounds(5), &brackets[i]);
+			brackets[i].after = clock_ns(variant->id);
+			ASSERT_TRUE(step_clock(i % 2 ? -100 : 100));
+		}
+		ASSERT_EQ(0, event_disable(fd));
+		seen += check_phases(_metadata, &self->attr);
+	}
+	EXPECT_LE(100, seen);
+}
+
 /* The sample that brings a PERF_RECORD_LOST with it keeps its time. */
 TEST_F(clocks, after_lost_record)
 {

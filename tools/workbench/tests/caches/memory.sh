@@ -23,9 +23,9 @@ generic_events() {
 
 # Usage: level KIB. Where most of the loop's loads were served.
 level() {
-	taskset 1 perf mem record --ldlat 0 -- -B -N --no-bpf-event -c 4096 \
+	taskset 1 perf mem record --ldlat 0 -- -o perf.data -B -N --no-bpf-event -c 4096 \
 		chase "$1" $STEPS
-	perf script --itrace=M -F ip,sym,data_src | grep 'LOAD.* follow$' |
+	perf script -i perf.data --itrace=M -F ip,sym,data_src | grep 'LOAD.* follow$' |
 		grep -o 'LVL [^|]*' | grep -v N/A |
 		sort | uniq -c | sort -rn | tee /dev/stderr | head -n 1
 }
@@ -38,8 +38,8 @@ perf_mem() {
 perf_c2c() {
 	perf c2c record -- -q -B -N --no-bpf-event -c 1024 chase share
 	perf c2c report --stdio >table
-	grep -E 'HITM|bounce' table
-	grep -q -E 'Load Local HITM +: +[1-9]' table
+	grep -E 'Total records|Load.*(HITM|Peer)' table
+	grep -q -E 'Load (Local HITM|HIT Local Peer) +: +[1-9]' table
 	grep -q bounce table
 }
 

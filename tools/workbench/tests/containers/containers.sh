@@ -174,12 +174,12 @@ one_event_and_top() {
 	record -e page-faults/sample-field=task-id,sample-field=tgid/u -- box 'jit map ruby'
 	[ "$(perf evlist -v | grep 'TGID|TASK_ID' | cut -d/ -f1)" = page-faults ]
 	named ruby
-	box 'while :; do jit map ruby; done' &
-	unshare -pf sh -c 'while :; do jit native blue; done' &
+	box 'until [ -e /run/stop ]; do jit map ruby; done' &
+	unshare -pf sh -c 'until [ -e /run/stop ]; do jit native blue; done' &
 	(sleep 12; echo q) | perf top --stdio -e cpu-clock:u -F 100 -d 2 --ns-tgid 1,2,3,4,5,6,7,8,9 \
 		--simd none --sort comm,pid_ns_id >screen 2>&1 || true
-	killall -9 unshare
-	pkill -9 -f 'while :; do jit'
+	touch /run/stop
+	wait
 	tail screen
 	grep -q -E '% +ruby +[1-9]' screen
 	! grep -E '% +perf ' screen

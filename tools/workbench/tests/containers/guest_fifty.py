@@ -46,10 +46,11 @@ def check(good: object, what: str) -> None:
 
 
 def suspend() -> None:
-    asleep = time.clock_gettime(time.CLOCK_BOOTTIME) - time.monotonic()
-    while time.clock_gettime(time.CLOCK_BOOTTIME) - time.monotonic() < asleep + 0.1:
-        subprocess.run("cd /sys/class/rtc/rtc0; echo 0 >wakealarm; echo +4 >wakealarm; "
-                       "echo mem >/sys/power/state", shell=True, check=False)
+    """A task that will not freeze makes it fail. On arm64 the clocks run on meanwhile."""
+    command = "cd /sys/class/rtc/rtc0; echo 0 >wakealarm; echo +4 >wakealarm; " \
+              "echo mem >/sys/power/state"
+    if all(subprocess.run(command, shell=True, check=False).returncode for _ in range(5)):
+        sys.exit("failed: the machine does not suspend")
 
 
 def container(n: int) -> None:
@@ -72,8 +73,9 @@ def main() -> None:
     os.makedirs("/app", exist_ok=True)
     # A trampoline has no unwind table, and on x86-64 Debian keeps no frame pointer.
     stacks = "lbr" if os.uname().machine == "x86_64" else "fp"
-    log = sh("perf record -q --no-bpf-event --clock-records --sample-tgid --sample-task-id "
-             f"-e cycles:u -c 15000000 --call-graph {stacks} -- python3 {__file__} run")
+    log = sh("perf record -o perf.data -q --no-bpf-event --clock-records --sample-tgid "
+             f"--sample-task-id -e cycles:u -c 15000000 --call-graph {stacks} -- "
+             f"python3 {__file__} run")
     lines = {int(n): list(map(float, times)) for n, *times in map(str.split, log.splitlines())}
     check(len(lines) == CONTAINERS and not glob.glob("/app/*") + glob.glob("/tmp/perf-*"),
           f"{len(lines)} containers have run and gone")

@@ -1,28 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The perf tool's parser of sample records, with TGID and SIMD_FLAGS behind any
- * other fields. An input is a struct prefix and then the body of the record.
+ * The perf tool's parser of sample records, with the four new fields behind any
+ * others. An input is a struct prefix and then the body of the record.
  */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
+#include "util/date-parse.h"
 #include "util/event.h"
 #include "util/evsel.h"
 #include "util/sample-fields.h"
 #include "util/sample.h"
+#include "util/simd-op.h"
 #include "util/simd.h"
 #include "util/synthetic-events.h"
 #include "util/wall-clock.h"
 
 #define check(condition) do { if (!(condition)) abort(); } while (0)
 
-#define NEW_FIELDS	(PERF_SAMPLE_TGID | PERF_SAMPLE_SIMD_FLAGS)
+#define NEW_FIELDS	(PERF_SAMPLE_TGID | PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_TASK_ID | \
+			 PERF_SAMPLE_SIMD_OP)
 /* The fields of one word each. */
 #define WORDS		(PERF_SAMPLE_MASK | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC | \
 			 PERF_SAMPLE_TRANSACTION | PERF_SAMPLE_PHYS_ADDR | PERF_SAMPLE_CGROUP | \
 			 PERF_SAMPLE_DATA_PAGE_SIZE | PERF_SAMPLE_CODE_PAGE_SIZE | \
-			 PERF_SAMPLE_SIMD_FLAGS)
+			 PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_SIMD_OP)
 
 #ifdef LINUX_6_12
 #define record_size(sample, type)	perf_event__sample_event_size(sample, type, 0)
@@ -44,12 +47,24 @@ struct prefix {
 static void check_layout(const struct prefix *in, u64 type, const u8 *body, size_t size,
 			 int err, const struct perf_sample *sample)
 {
-	size_t end = 8 * __builtin_popcountll(type & WORDS) + (type & PERF_SAMPLE_TGID ? 16 : 0);
+	size_t end = 8 * __builtin_popcountll(type & WORDS) + (type & PERF_SAMPLE_TGID ? 16 : 0) +
+		     (type & PERF_SAMPLE_TASK_ID ? 32 : 0);
 	u32 ids[2];
 
 	check(!err == (size >= end));
 	if (err)
 		return;
+
+	if (type & PERF_SAMPLE_SIMD_OP) {
+		end -= 8;
+		check(!memcmp(body + end, &sample->simd_op, 8));
+	}
+
+	if (type & PERF_SAMPLE_TASK_ID) {
+		end -= 32;
+		check(!memcmp(body + end, &sample->process_id, 8));
+		check(!memcmp(body + end + 16, &sample->pid_ns_id, 8));
+	}
 
 	if (type & PERF_SAMPLE_SIMD_FLAGS) {
 		end -= 8;
@@ -78,6 +93,7 @@ static void check_round_trip(struct evsel *evsel, const struct perf_sample *samp
 	check(!evsel__parse_sample(evsel, event, &again));
 	check(again.ns_tgid == sample->ns_tgid && again.ns_tid == sample->ns_tid);
 	check(again.pid_ns == sample->pid_ns && again.simd_flags.val == sample->simd_flags.val);
+	check(again.thread_id == sample->thread_id && again.simd_op.val == sample->simd_op.val);
 
 	perf_sample__exit(&again);
 	free(event);
@@ -93,9 +109,11 @@ static void check_text(const struct perf_sample *sample)
 	check(simd_flags__scnprintf_column(sample->simd_flags, text, sizeof(text)) <
 	      SIMD_FLAGS_LEN);
 
+	check(simd_op__scnprintf(sample->simd_op, text, sizeof(text)) < sizeof(text) - 1);
+
 	check(wall_clock__scnprintf(sample->time, true, text, sizeof(text)) < WALL_CLOCK_LEN);
 	if (sample->time <= INT64_MAX)
-		check(!wall_clock__parse(text, &time) && time == sample->time);
+		check(!date__parse(text, &time) && time == sample->time);
 }
 
 /*

@@ -6,9 +6,9 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...base.data import Recording
 from ...build import perf
 from ..units import Unit
-from .data import Recording
 
 TIMEOUT_SECONDS = 300
 

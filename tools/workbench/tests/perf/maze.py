@@ -3,8 +3,8 @@
 
 from pathlib import Path
 
+from ...base import data
 from ...base.process import output
-from . import data
 
 # A nop has one byte, and a jump two.
 _PROGRAM = """

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from . import data, maze
-from .data import PID, SECOND, TEXT
+from ...base import data
+from ...base.data import PID, SECOND, TEXT
+from . import maze
 
 _SOFTWARE, _SPE = 1, 42
 _START = 10**9 * SECOND

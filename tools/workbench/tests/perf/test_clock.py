@@ -4,8 +4,8 @@
 import random
 import subprocess
 
-from . import data
-from .data import PID, SECOND
+from ...base import data
+from ...base.data import PID, SECOND
 from .harness import PerfTest, rows
 
 # 2001-09-09T01:46:40Z
@@ -148,7 +148,7 @@ class ClockTest(PerfTest):
         self.perf.load(made)
         _, out, errors = self.perf.attempt("script -F time --dates")
         self.assertEqual(rows(out.decode()), ["1.000000:"])
-        self.assertIn("-k realtime", errors)
+        self.assertIn("--clock-records or -k", errors)
 
     def test_dates_select_samples(self):
         self._three_samples()
@@ -158,7 +158,7 @@ class ClockTest(PerfTest):
         made = data.Recording()
         made.sample()
         self.perf.load(made)
-        self.assertIn("-k realtime", self.perf.refusal("script --time 2001-09-09T01:46:41,"))
+        self.assertIn("--clock-records", self.perf.refusal("script --time 2001-09-09T01:46:41,"))
 
     def test_stock_other_clocks_print_seconds(self):
         made = data.Recording()

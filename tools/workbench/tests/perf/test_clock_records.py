@@ -3,8 +3,8 @@
 
 from datetime import UTC, datetime
 
+from ...base import data
 from ...build import perf
-from . import data
 from .harness import Perf, PerfTest, rows
 
 NOON = int(datetime(2026, 3, 1, 12, tzinfo=UTC).timestamp()) * data.SECOND
@@ -50,7 +50,7 @@ def times_of_day(text):
 class ClockRecords(PerfTest):
     def test_dates_and_order_on_every_clock(self):
         for clock in CLOCKS:
-            for order in "<>":
+            for order in "><":
                 self.perf.load(recording(clock, order))
                 self.assertEqual(times_of_day(self.perf("script --dates -F time")), DATES, clock)
             self.assertEqual([row.split()[1][:8] for row in rows(self.perf("script -F tod"))],
@@ -85,8 +85,8 @@ class ClockRecords(PerfTest):
         self.perf.load(recording("mono"))
         table = rows(self.perf("report --stdio --dates --time-quantum 60s --sort time"))
         self.assertEqual(table, ["66.67% 2026-03-01T12:00:00.000000",
-                                 "11.11% 2026-03-01T12:01:00.000000",
-                                 "22.22% 2026-03-01T12:02:00.000000"])
+                                 "22.22% 2026-03-01T12:02:00.000000",
+                                 "11.11% 2026-03-01T12:01:00.000000"])
 
     def test_stock_reads_what_inject_strips(self):
         other = Perf(perf.on_host(self.target.stock()), self.perf.work)

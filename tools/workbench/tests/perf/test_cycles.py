@@ -3,8 +3,9 @@
 
 import re
 
+from ...base import data
 from ...base.process import output
-from . import data, maze, recipes
+from . import maze, recipes
 from .harness import PerfTest, rows
 
 SATURATED = 0xFFFF

@@ -6,7 +6,7 @@ import os
 import random
 from pathlib import Path
 
-from . import data
+from ...base import data
 from .harness import PerfTest, rows
 
 NS_A, NS_B = 4026532200, 4026532300

@@ -3,10 +3,10 @@
 
 import subprocess
 
+from ...base import data
 from ...base.process import output
 from ...build import perf
 from ...trees import tree
-from . import data
 from .harness import PerfTest, rows
 from .test_fields import SAMPLES, recording
 

@@ -4,7 +4,7 @@
 import re
 import struct
 
-from . import data
+from ...base import data
 from .harness import PerfTest, rows
 
 OTHER, LOAD_STORE = 0x48, 0x49

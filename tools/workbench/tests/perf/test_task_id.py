@@ -3,7 +3,7 @@
 
 import json
 
-from . import data
+from ...base import data
 from .harness import PerfTest, rows
 
 ALL = data.BASIC | data.TGID | data.SIMD_FLAGS | data.TASK_ID | data.SIMD_OP

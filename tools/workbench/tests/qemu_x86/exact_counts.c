@@ -4,7 +4,7 @@
  * and across interrupts and PMIs. Hardware makes no such promise.
  */
 #include "../kselftest_harness.h"
-#include "perf_test.h"
+#include "perf_test_pmu.h"
 
 #define LOOPS	1000000UL
 
@@ -44,6 +44,8 @@ TEST_F(exact, on_two_cpus_at_once)
 
 	ASSERT_GE(child, 0);
 	ASSERT_EQ(pin_to_cpu(allowed_cpu(!child)), 0);
+	if (pmu_covers("cpu_atom", sched_getcpu()))
+		attr.config |= (__u64)pmu_type("cpu_atom") << PERF_PMU_TYPE_SHIFT;
 	fd = event_open(&attr, 0, -1, -1);
 	ASSERT_GE(fd, 0);
 

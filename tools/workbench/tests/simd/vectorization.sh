@@ -4,23 +4,22 @@
 # shellcheck source=/dev/null
 . /lib/tap.sh
 
-# Usage: profile PERIOD COMMAND...
+# Usage: profile EVENT
 profile() {
-	period=$1
-	shift
-	perf record -q -B -N --no-bpf-event -e cpu-clock:u -c "$period" --sample-simd=op -- "$@"
+	perf record -q -B -N --no-bpf-event -e "$1:u" -c 20011 --sample-simd=op -- loops
 	perf report --vectorization | tee table
 }
 
 # Usage: near FUNCTION COLUMN PERCENT. Packed is column 3, and lane use 5.
 near() {
 	awk -v name="$1" -v column="$2" -v wanted="$3" '
-		$NF == name { found = $column ~ /%/ && ($column - wanted) ^ 2 <= 9 }
+		$NF == name { found = $column ~ /%/ && $column - 3 <= wanted && $column + 3 >= wanted }
 		END { exit !found }' table
 }
 
+# Under icount, a timer falls into step with a loop: the time in between is never random.
 known_answers() {
-	profile 20011 loops
+	profile instructions
 	near none_packed 3 0
 	near half_in_fours 3 50
 	near two_thirds_in_eights 3 66.7
@@ -28,9 +27,13 @@ known_answers() {
 	near all_packed 5 100
 	near saxpy_plain 3 0
 	near saxpy_vectorized 3 100
-	[ "$(uname -m)" != aarch64 ] || near one_lane 5 6.25
 	perf annotate --stdio half_in_fours | tee listing
 	grep 'add.*4x32' listing
+
+	profile cpu-clock
+	near none_packed 3 0
+	near all_packed 3 100
+	[ "$(uname -m)" != aarch64 ] || near one_lane 5 6.25
 }
 
 # As nobody, in a container, with call graphs. A product of matrices is nearly all packed.
@@ -46,8 +49,8 @@ openblas() {
 	chmod 777 .
 	libs=$(echo /usr/lib/*/openblas-pthread)
 	su -s /bin/sh nobody -c "HOME=$PWD LD_LIBRARY_PATH=$libs perf record -q -g -B -N \
-		--no-bpf-event -e cpu-clock:u -c 200003 --sample-simd=op --sample-tgid -- \
-		unshare -rpf python3 -S product.py"
+		--user-callchains --no-bpf-event -e cpu-clock:u -c 200003 --sample-simd=op \
+		--sample-tgid -- unshare -rpf python3 -S product.py"
 	perf report -f --vectorization --dsos "$(basename "$libs"/libopenblasp*.so)" | tee table
 	near '(total)' 3 100
 	awk '$NF == "(total)" { exit $2 < 20 }' table

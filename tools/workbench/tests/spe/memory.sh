@@ -6,7 +6,8 @@
 
 # Usage: level KIB. Where most of the loop's loads were served.
 level() {
-	perf mem record -e spe-sample-load --ldlat 0 -- -B -N --no-bpf-event chase "$1" 2000000
+	perf mem record -e spe-sample-load --ldlat 0 -- -o perf.data -B -N --no-bpf-event \
+		chase "$1" 2000000
 	perf evlist -v | grep 'spe_sample_0.*DATA_SRC.*WEIGHT\|spe_sample_0.*WEIGHT.*DATA_SRC' >&2
 	perf script -F ip,sym,data_src | grep 'LOAD.* follow$' | grep -o 'LVL [^|]*' |
 		sort | uniq -c | sort -rn | tee /dev/stderr | head -n 1

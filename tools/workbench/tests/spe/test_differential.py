@@ -6,9 +6,9 @@ import re
 import struct
 import subprocess
 
+from ...base import data
 from ...build import host_c
 from .. import fuzz
-from ..perf import data
 from ..perf.harness import PerfTest, rows
 
 # By the kernel's number for its encoding: Kunpeng 920, Neoverse V1, AmpereOne and HIP12.

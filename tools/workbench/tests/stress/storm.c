@@ -213,7 +213,7 @@ static bool is_sound(const struct sample *s, int cpu)
 {
 	if (s->cpu == cpu && !(s->simd.val >> 32) && !s->own.tgid == !s->own.tid &&
 	    !s->own.pid_ns == !s->own.tid && !s->task.pid_ns_id == !s->own.tid &&
-	    s->task.thread_id >= s->task.process_id && s->op.kind <= PERF_SIMD_OP_KIND_OTHER &&
+	    !s->task.thread_id == !s->task.process_id && s->op.kind <= PERF_SIMD_OP_KIND_OTHER &&
 	    (only_pid_ns ? !s->own.pid_ns || s->own.pid_ns == only_pid_ns :
 			   !s->tid == !s->own.tid))
 		return true;
