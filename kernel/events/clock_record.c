@@ -94,6 +94,9 @@ static bool is_of_epoch(unsigned long nr, const struct perf_sample_data *data, c
 	if (clock == CLOCK_MONOTONIC_RAW)
 		return false;
 
+	if (nr == 1)
+		return true;
+
 	/* The clock never read this before the jump, even if it learnt of that late. */
 	before = perf_clock_offset(perf_clock_epoch(nr - 1), clock);
 	return data->time >= epoch->start + NSEC_PER_SEC +
