@@ -15,8 +15,10 @@
 #define LEVEL(lvl, num, result) \
 	(PERF_MEM_S(LVL, lvl) | PERF_MEM_S(LVLNUM, num) | PERF_MEM_S(LVL, result))
 #define NO_LEVEL	LEVEL(NA, NA, NA)
-#define HIT(lvl)	LEVEL(lvl, lvl, HIT)
-#define MISS(lvl)	LEVEL(lvl, lvl, MISS)
+#define AT(lvl)		(PERF_MEM_LVL_##lvl << PERF_MEM_LVL_SHIFT | \
+			 (u64)PERF_MEM_LVLNUM_##lvl << PERF_MEM_LVLNUM_SHIFT)
+#define HIT(lvl)	(AT(lvl) | PERF_MEM_S(LVL, HIT))
+#define MISS(lvl)	(AT(lvl) | PERF_MEM_S(LVL, MISS))
 #define SNOOP(result)	PERF_MEM_S(SNOOP, result)
 #define PEER		PERF_MEM_S(SNOOPX, PEER)
 #define REMOTE		PERF_MEM_S(REMOTE, REMOTE)

@@ -31,24 +31,22 @@ static void probe(const char *name, struct perf_event_attr without, struct perf_
 		printf("%s: %s\n", name, try_open(with) ? "no" : "yes");
 }
 
-#define PROBE(name, base, ...) \
-	probe(name, (struct perf_event_attr){ base }, (struct perf_event_attr){ base, __VA_ARGS__ })
-
-#define DUMMY		.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY
-#define CYCLES		.type = PERF_TYPE_HARDWARE, .sample_period = 1000000
-#define BRANCHES(more)	((struct perf_event_attr){ CYCLES, .sample_type = PERF_SAMPLE_BRANCH_STACK, \
-			 .branch_sample_type = PERF_SAMPLE_BRANCH_ANY | (more) })
+#define ATTR(...)	((struct perf_event_attr){ __VA_ARGS__ })
+#define DUMMY(...)	ATTR(.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY, __VA_ARGS__)
+#define CYCLES(...)	ATTR(.type = PERF_TYPE_HARDWARE, .sample_period = 1000000, __VA_ARGS__)
+#define BRANCHES(more)	CYCLES(.sample_type = PERF_SAMPLE_BRANCH_STACK, .branch_sample_type = \
+			       PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY | (more))
 
 int main(void)
 {
-	PROBE("TGID", DUMMY, .sample_type = PERF_SAMPLE_TGID);
-	PROBE("TASK_ID", DUMMY, .sample_type = PERF_SAMPLE_TASK_ID);
-	PROBE("SIMD_FLAGS", DUMMY, .sample_type = PERF_SAMPLE_SIMD_FLAGS);
-	PROBE("SIMD_OP", DUMMY, .sample_type = PERF_SAMPLE_SIMD_OP);
-	PROBE("clock_records", DUMMY, .use_clockid = 1, .clockid = CLOCK_MONOTONIC,
-	      .clock_records = 1);
+	probe("TGID", DUMMY(), DUMMY(.sample_type = PERF_SAMPLE_TGID));
+	probe("TASK_ID", DUMMY(), DUMMY(.sample_type = PERF_SAMPLE_TASK_ID));
+	probe("SIMD_FLAGS", DUMMY(), DUMMY(.sample_type = PERF_SAMPLE_SIMD_FLAGS));
+	probe("SIMD_OP", DUMMY(), DUMMY(.sample_type = PERF_SAMPLE_SIMD_OP));
+	probe("clock_records", DUMMY(),
+	      DUMMY(.use_clockid = 1, .clockid = CLOCK_MONOTONIC, .clock_records = 1));
 	/* Every kernel takes this clock for a software event. */
-	PROBE("wall clocks", CYCLES, .use_clockid = 1, .clockid = CLOCK_REALTIME);
+	probe("wall clocks", CYCLES(), CYCLES(.use_clockid = 1, .clockid = CLOCK_REALTIME));
 	/* Without PERF_SAMPLE_BRANCH_STACK, no kernel looks at the bit. */
 	probe("CYCLES_SUM", BRANCHES(0), BRANCHES(PERF_SAMPLE_BRANCH_CYCLES_SUM));
 	return 0;

@@ -74,8 +74,10 @@ static bool predicates_are_live(void)
 }
 
 /* STR P<reg>, [X16]. Not every assembler that builds the kernel knows SVE. */
-#define STORE_PREDICATE(reg, to) \
-	asm volatile("mov x16, %0\n" __emit_inst(0xe5800200 | (reg)) : : "r" (to) : "x16", "memory")
+#define STORE_PREDICATE(reg, to) ({					\
+	asm volatile("mov x16, %0\n" __emit_inst(0xe5800200 | (reg))	\
+		     : : "r" (to) : "x16", "memory");			\
+})
 
 static void read_predicate(unsigned int reg, u64 *bits)
 {

@@ -8,7 +8,10 @@
 
 #include <asm/perf_simd.h>
 
-#define FIELD(insn, high, low)	(((insn) & GENMASK(high, low)) >> (low))
+static __always_inline u32 field(u32 word, unsigned int high, unsigned int low)
+{
+	return word << (31 - high) >> (31 - high + low);
+}
 
 /* Where the size of an element is from. The first six are its logarithm. */
 enum element {
@@ -90,16 +93,16 @@ struct op_rule {
 
 #include "perf_simd_op_rules.h"
 
-static unsigned int highest_bit(unsigned int field)
+static unsigned int highest_bit(unsigned int bits)
 {
-	return __fls(field | 1);
+	return __fls(bits | 1);
 }
 
 /* Return: The logarithm of the bits in an element. */
 static unsigned int element_order(u32 insn, enum element element)
 {
 	static const u8 ftypes[] = { EL_S, EL_D, EL_D, EL_H };
-	unsigned int size = FIELD(insn, 23, 22);
+	unsigned int size = field(insn, 23, 22);
 
 	switch (element) {
 	case EL_SIZE:
@@ -115,29 +118,29 @@ static unsigned int element_order(u32 insn, enum element element)
 	case EL_FTYPE:
 		return ftypes[size];
 	case EL_IMMH:
-		return EL_B + highest_bit(FIELD(insn, 22, 19));
+		return EL_B + highest_bit(field(insn, 22, 19));
 	case EL_IMMH_X2:
-		return EL_H + highest_bit(FIELD(insn, 22, 19));
+		return EL_H + highest_bit(field(insn, 22, 19));
 	case EL_IMM5:
-		return EL_B + __ffs(FIELD(insn, 19, 16) | BIT(4));
+		return EL_B + __ffs(field(insn, 19, 16) | BIT(4));
 	case EL_TSZ:
-		return EL_B + highest_bit(size << 2 | FIELD(insn, 20, 19));
+		return EL_B + highest_bit(size << 2 | field(insn, 20, 19));
 	case EL_TSZ_X2:
-		return EL_H + highest_bit((size & 1) << 2 | FIELD(insn, 20, 19));
+		return EL_H + highest_bit((size & 1) << 2 | field(insn, 20, 19));
 	case EL_TSZ_SHIFT:
-		return EL_B + highest_bit(size << 2 | FIELD(insn, 9, 8));
+		return EL_B + highest_bit(size << 2 | field(insn, 9, 8));
 	case EL_LDST:
-		return EL_B + FIELD(insn, 31, 30);
+		return EL_B + field(insn, 31, 30);
 	case EL_MSZ:
-		return EL_B + FIELD(insn, 24, 23);
+		return EL_B + field(insn, 24, 23);
 	case EL_ESZ:
-		return EL_B + FIELD(insn, 22, 21);
+		return EL_B + field(insn, 22, 21);
 	case EL_AT_13:
-		return EL_B + FIELD(insn, 14, 13);
+		return EL_B + field(insn, 14, 13);
 	case EL_AT_12:
-		return EL_B + FIELD(insn, 13, 12);
+		return EL_B + field(insn, 13, 12);
 	case EL_AT_10:
-		return EL_B + FIELD(insn, 11, 10);
+		return EL_B + field(insn, 11, 10);
 	default:
 		return element;
 	}
@@ -149,7 +152,7 @@ static unsigned int span_bits(u32 insn, enum span span, unsigned int order, unsi
 	case SPAN_ONE:
 		return 1U << order;
 	case SPAN_Q:
-		return 64U << FIELD(insn, 30, 30);
+		return 64U << field(insn, 30, 30);
 	case SPAN_V:
 		return 128;
 	case SPAN_Z:
@@ -185,7 +188,7 @@ static unsigned int count_counted(aarch64_pred_fn *read_pred, unsigned int reg,
 	unsigned int own, count, on;
 
 	read_pred(reg, bits);
-	if (!FIELD(bits[0], 3, 0))
+	if (!field(bits[0], 3, 0))
 		return 0;
 
 	own = __ffs(bits[0]);
@@ -204,7 +207,7 @@ static unsigned int count_counted(aarch64_pred_fn *read_pred, unsigned int reg,
 static unsigned int active_lanes(u32 insn, const struct op_rule *rule, unsigned int order,
 				 unsigned int lanes, unsigned int vl, aarch64_pred_fn *read_pred)
 {
-	unsigned int reg = FIELD(insn, 12, 10);
+	unsigned int reg = field(insn, 12, 10);
 
 	if (rule->scale < SCALE_X1)
 		order += __ffs(SCALE_X1) - __ffs(rule->scale);
@@ -215,16 +218,16 @@ static unsigned int active_lanes(u32 insn, const struct op_rule *rule, unsigned 
 	case PRED_PG:
 		break;
 	case PRED_PG4:
-		reg = FIELD(insn, 13, 10);
+		reg = field(insn, 13, 10);
 		break;
 	case PRED_PG16:
-		reg = FIELD(insn, 19, 16);
+		reg = field(insn, 19, 16);
 		break;
 	case PRED_PN:
 		return count_counted(read_pred, 8 + reg, order, lanes, vl);
 	case PRED_OUTER:
 		return count_on(read_pred, reg, order, vl) *
-		       count_on(read_pred, FIELD(insn, 15, 13), order, vl);
+		       count_on(read_pred, field(insn, 15, 13), order, vl);
 	default:
 		return PERF_SIMD_OP_ACTIVE_UNKNOWN;
 	}
@@ -236,7 +239,7 @@ static unsigned int active_lanes(u32 insn, const struct op_rule *rule, unsigned 
 /* An ORR of a vector with itself is how one is copied. */
 static bool is_copy(u32 insn)
 {
-	return FIELD(insn, 20, 16) == FIELD(insn, 9, 5) &&
+	return field(insn, 20, 16) == field(insn, 9, 5) &&
 	       ((insn & 0xbfe0fc00) == 0x0ea01c00 || (insn & 0xffe0fc00) == 0x04603000);
 }
 

@@ -165,8 +165,9 @@ static unsigned int decode_legacy(struct decoded *d, unsigned int pp, bool x86_6
 
 		if (*d->opcode == 0x0f) {
 			d->opcode++;
-			map = *d->opcode == 0x38 ? MAP_0F38 : *d->opcode == 0x3a ? MAP_0F3A : MAP_0F;
-			d->opcode += map != MAP_0F;
+			map = MAP_0F;
+			if (*d->opcode == 0x38 || *d->opcode == 0x3a)
+				map = *d->opcode++ == 0x38 ? MAP_0F38 : MAP_0F3A;
 		}
 	}
 
@@ -280,7 +281,7 @@ static bool moves_state(u8 opcode, u8 modrm)
 	return opcode == OPCODE_GROUP15 ? reg != 7 : reg >= 3 && reg <= 5;
 }
 
-static u64 simd_op(const struct decoded *d, struct form form, bool x86_64)
+static u64 simd_op(const struct decoded *d, struct form f, bool x86_64)
 {
 	static const u8 kinds[] = {
 		[DOES_FP]		= PERF_SIMD_DOES(FP),
@@ -298,42 +299,42 @@ static u64 simd_op(const struct decoded *d, struct form form, bool x86_64)
 		[DOES_SHIFT_GROUP]	= PERF_SIMD_DOES(INT),
 	};
 	u8 modrm = d->opcode[1];
-	bool masked = d->masked || form.selects;
+	bool masked = d->masked || f.selects;
 	unsigned int lanes = 1;
 
-	switch (form.does) {
+	switch (f.does) {
 	case DOES_NOTHING:
-		return form.regs == REGS_UNKNOWN ? 0 : PERF_SIMD_DOES(NONE);
+		return f.regs == REGS_UNKNOWN ? 0 : PERF_SIMD_DOES(NONE);
 	case DOES_STATE_GROUP:
 		return moves_state(*d->opcode, modrm) ? PERF_SIMD_DOES(OTHER) :
 							PERF_SIMD_DOES(NONE);
 	case DOES_SHIFT_GROUP:
 		/* PSRLDQ and PSLLDQ move bytes. */
 		if (X86_MODRM_REG(modrm) & 1) {
-			form.does = DOES_MOVE;
-			form.order = 3;
+			f.does = DOES_MOVE;
+			f.order = 3;
 		}
 		break;
 	case DOES_MOVE_IN:
 	case DOES_MOVE_OUT:
 		if (X86_MODRM_MOD(modrm) == 3)
-			form.does = DOES_MOVE;
+			f.does = DOES_MOVE;
 		break;
 	}
 
-	if (form.untyped && !masked)
-		form.order = 0;
+	if (f.untyped && !masked)
+		f.order = 0;
 
-	if (!form.order || form.lanes == LANES_UNKNOWN)
+	if (!f.order || f.lanes == LANES_UNKNOWN)
 		lanes = 0;
-	else if (form.lanes <= LANES_EIGHTH)
-		lanes = d->width >> form.order >> form.lanes;
-	else if (form.lanes == LANES_128)
-		lanes = 128 >> form.order;
-	else if (form.lanes == LANES_GPR && !x86_64)
-		form.order = 5;
+	else if (f.lanes <= LANES_EIGHTH)
+		lanes = d->width >> f.order >> f.lanes;
+	else if (f.lanes == LANES_128)
+		lanes = 128 >> f.order;
+	else if (f.lanes == LANES_GPR && !x86_64)
+		f.order = 5;
 
-	return PERF_SIMD_OP(kinds[form.does], form.order ? 1U << form.order : 0, lanes,
+	return PERF_SIMD_OP(kinds[f.does], f.order ? 1U << f.order : 0, lanes,
 			    masked ? PERF_SIMD_OP_ACTIVE_UNKNOWN : lanes);
 }
 

@@ -5,20 +5,17 @@
 #include <linux/kernel.h>
 #include <perf/sample.h>
 
-#define FIELD(bit, member) {							\
-	PERF_SAMPLE_##bit, offsetof(struct perf_sample_fields, member),		\
-	sizeof(((struct perf_sample_fields *)0)->member)			\
-}
+#define AT(member)	offsetof(struct perf_sample_fields, member)
 
 /* In the order of a sample. */
 static const struct {
 	__u64 bit;
 	size_t offset, size;
 } layout[] = {
-	FIELD(TGID, tgid),
-	FIELD(SIMD_FLAGS, simd_flags),
-	FIELD(TASK_ID, task_id),
-	FIELD(SIMD_OP, simd_op),
+	{ PERF_SAMPLE_TGID, AT(tgid), sizeof(struct perf_record_sample_tgid) },
+	{ PERF_SAMPLE_SIMD_FLAGS, AT(simd_flags), sizeof(union perf_simd_flags) },
+	{ PERF_SAMPLE_TASK_ID, AT(task_id), sizeof(struct perf_record_sample_task_id) },
+	{ PERF_SAMPLE_SIMD_OP, AT(simd_op), sizeof(union perf_simd_op) },
 };
 
 size_t perf_sample_fields__size(__u64 sample_type)

@@ -282,7 +282,8 @@ static int test__libperf(struct test_suite *test __maybe_unused, int subtest __m
 	TEST_ASSERT_VAL("absent", !fields.tgid.pid_ns && !fields.simd_flags.val);
 
 	header->size = 5 * sizeof(u64);
-	TEST_ASSERT_EQUAL("short", perf_sample_fields__read(&fields, &attr, (void *)words), -EINVAL);
+	TEST_ASSERT_EQUAL("short", perf_sample_fields__read(&fields, &attr, (void *)words),
+			  -EINVAL);
 
 	return TEST_OK;
 }

@@ -122,7 +122,8 @@ int clock_records__read(struct perf_session *session, union perf_event *event)
 	records->read = event->clock;
 
 	at = count_until(records, clock, reading(&event->clock, clock));
-	memmove(&records->all[at + 1], &records->all[at], (records->nr++ - at) * sizeof(event->clock));
+	memmove(&records->all[at + 1], &records->all[at],
+		(records->nr++ - at) * sizeof(event->clock));
 	records->all[at] = event->clock;
 	return 0;
 }
@@ -180,7 +181,7 @@ bool clock_records__date(struct perf_session *session, u64 time, u64 *date)
 		return false;
 
 	clock = session__attr(session)->clockid;
-	record = &records->all[max(count_until(records, clock, time), (size_t)1) - 1];
+	record = &records->all[(count_until(records, clock, time) ?: 1) - 1];
 	/* This one can go back, but the records are delivered in their true order. */
 	if (clock == CLOCK_TAI && records->delivered.header.size)
 		record = &records->delivered;

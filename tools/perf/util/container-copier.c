@@ -50,7 +50,7 @@ struct container_copier {
 };
 
 struct launch {
-	void *(*fn)(void *);
+	void *(*fn)(void *arg);
 	void *arg;
 	sem_t ready;
 };

@@ -74,7 +74,7 @@ static int open_perf_map(struct containers *containers, const struct process *pr
 	fd = open_below("/", name, &st);
 	if (fd >= 0)
 		fd = keep_if(fd, !get_census(containers) ||
-				 is_only_jit(containers, pid, pid, /*among_selected=*/false));
+			     is_only_jit(containers, pid, pid, /*among_selected=*/false));
 	if (fd >= 0)
 		return fd;
 
@@ -114,8 +114,8 @@ static int open_perf_map(struct containers *containers, const struct process *pr
 bool containers__find_perf_map(struct dso *dso, char *path)
 {
 	struct dsos *dsos = dso__dsos(dso);
-	struct containers *containers = dsos ? container_of(dsos, struct machine, dsos)->containers :
-					       NULL;
+	struct containers *containers =
+		dsos ? container_of(dsos, struct machine, dsos)->containers : NULL;
 	struct container_use use = { .name = "" };
 	const struct process *process;
 	pid_t pid;

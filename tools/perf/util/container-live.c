@@ -36,7 +36,8 @@ u64 proc__start_time(pid_t pid)
 	for (int nr = 2; field && nr < 22; nr++)
 		field = strchr(field + 1, ' ');
 
-	return field ? strtoull(field, NULL, 10) * (NSEC_PER_SEC / sysconf(_SC_CLK_TCK)) : UINT64_MAX;
+	return field ? strtoull(field, NULL, 10) * (NSEC_PER_SEC / sysconf(_SC_CLK_TCK)) :
+		       UINT64_MAX;
 }
 
 static void live_ns__add(struct live_ns *ns, pid_t pid)

@@ -270,7 +270,8 @@ bool container_store__find(struct container_store *store, const struct container
 	for (const struct entry *entry = node ? node->priv : NULL; entry; entry = entry->next) {
 		u64 apart = max(entry->time, use->time) - min(entry->time, use->time);
 
-		if (apart < least && entry->start == use->start && !strcmp(entry->name, use->name)) {
+		if (apart < least && entry->start == use->start &&
+		    !strcmp(entry->name, use->name)) {
 			best = entry;
 			least = apart;
 		}

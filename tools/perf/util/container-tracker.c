@@ -366,7 +366,8 @@ int container_tracker__settle(struct container_tracker *tracker)
 				continue;
 			}
 			process->next_try = now + process->wait_ms * NSEC_PER_MSEC;
-			process->wait_ms = min(process->wait_ms * 3 / 2, (unsigned int)LAST_WAIT_MS);
+			process->wait_ms = min(process->wait_ms * 3 / 2,
+					       (unsigned int)LAST_WAIT_MS);
 		}
 
 		if (process->map >= 0 && !process->exiting)

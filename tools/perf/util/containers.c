@@ -181,7 +181,7 @@ static bool has_stayed(struct containers *containers, pid_t pid, const struct li
 	struct process *process = containers__process(containers->by_pid, pid);
 
 	return process && !process->exited && proc__ns_inode(pid, "pid") == ns->inode &&
-	       proc__start_time(pid) <= (u64)with_drift(when, +1);
+	       proc__start_time(pid) <= (u64)with_drift(when, 1);
 }
 
 /* Returns the number of live processes through which the files of @process may be reached. */
@@ -201,7 +201,7 @@ int containers__doors(struct containers *containers, const struct process *proce
 	containers->live = containers->live ?: live_containers__scan();
 	ns = containers->live ? live_containers__find(containers->live, ids->pid_ns,
 						      ids->pid_ns_id) : NULL;
-	if (!ns || when < 0 || ns->start > (u64)with_drift(when, +1))
+	if (!ns || when < 0 || ns->start > (u64)with_drift(when, 1))
 		return 0;
 
 	if (has_stayed(containers, process->pid, ns, when))

@@ -59,9 +59,9 @@ static time_t local_seconds(const struct tm *tm, int len, const char *date)
 	if (nr == 1)
 		return found[0];
 
-	pr_err(nr ? "%.*s is ambiguous: local time passes it twice, as daylight saving ends. Add Z or an offset.\n" :
-		    "%.*s does not exist in local time, as daylight saving begins. Add Z or an offset.\n",
-	       len, date);
+	pr_err("%.*s %s. Add Z or an offset.\n", len, date,
+	       nr ? "is ambiguous: local time passes it twice, as daylight saving ends" :
+		    "does not exist in local time, as daylight saving begins");
 	return -1;
 }
 

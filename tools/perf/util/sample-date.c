@@ -24,7 +24,8 @@ void sample_date__use(struct perf_session *session)
 
 static const struct evsel *first_event(struct perf_session *session)
 {
-	return session && evlist__nr_entries(session->evlist) ? evlist__first(session->evlist) : NULL;
+	return session && evlist__nr_entries(session->evlist) ?
+	       evlist__first(session->evlist) : NULL;
 }
 
 /* The CLOCK_REALTIME of the record that is being delivered; 0 if that is not known. */
@@ -71,7 +72,8 @@ char *sample_date__parse_ranges(const char *ranges, struct perf_session *session
 
 	if (reltime)
 		pr_err("A date selects absolute times, and does not go with --reltime.\n");
-	else if (evsel && !evsel->core.attr.clock_records && !perf_session__env(session)->clock.enabled)
+	else if (evsel && !evsel->core.attr.clock_records &&
+		 !perf_session__env(session)->clock.enabled)
 		pr_err("This recording has no dates: see --clock-records and -k in perf record.\n");
 	else if (evsel && mixed)
 		pr_err("Seconds beside a date are ambiguous, since this recording is on another clock.\n");

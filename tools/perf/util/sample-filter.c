@@ -78,7 +78,8 @@ int sample_filter__parse_option(const struct option *opt, const char *arg, int u
 	while (!err && (word = strsep(&rest, ","))) {
 		err = is_simd ? add_simd(word) : add_id(list, word);
 		if (err)
-			pr_err("--%s: '%s' is not %s\n", opt->long_name, word, !is_simd ? "a number" :
+			pr_err("--%s: '%s' is not %s\n", opt->long_name, word,
+			       !is_simd ? "a number" :
 			       "one of any, none, MMX, SSE, AVX, AVX-512, AMX, ASE, SVE, SME,\n"
 			       "fp, int, load, store, move, crypto and other");
 	}

@@ -15,7 +15,7 @@ struct option;
 			   "Record ids of the task and its pid namespace that are never reused", \
 			   sample_fields__parse_option),				\
 	OPT_CALLBACK_OPTARG(0, "sample-simd", fields, NULL, "op",			\
-			    "Record the SIMD instruction set, width and predicate; with op, also the operation", \
+			    "Record the kind of SIMD work; with op, also what it computes", \
 			    sample_fields__parse_option)
 
 #define SAMPLE_FIELD_NAMES	"tgid, task-id, simd and simd-op"

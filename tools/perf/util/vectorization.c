@@ -151,12 +151,14 @@ static int table__fprintf(struct table *table, const char *event, float min_perc
 		rows[nr++] = *(struct row *)node->priv;
 	qsort(rows, nr, sizeof(*rows), by_period);
 
-	fprintf(fp, "# Estimates from %" PRIu64 " samples of event '%s'; %" PRIu64 " of them tell no operation.\n"
+	fprintf(fp, "# Estimates from %" PRIu64 " samples of event '%s'; ",
+		table->total.samples, event);
+	fprintf(fp, "%" PRIu64 " of them tell no operation.\n"
 		"# An instruction counts as often as that event samples it, not as often as it runs.\n"
 		"#\n"
 		"# Packed:   the share of floating-point operations, counted by lane, in vectors\n"
 		"# Lane use: the share of the lanes of vector instructions that their masks left on\n"
-		"#\n", table->total.samples, event, table->unknown);
+		"#\n", table->unknown);
 	fprintf(fp, "# %8s  %10s  %8s  %-11s  %8s  %-20s  %s\n", "Samples", "FP samples", "Packed",
 		"Widest", "Lane use", "Shared Object", "Symbol");
 

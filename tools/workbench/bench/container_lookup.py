@@ -31,7 +31,7 @@ def run(options: Options) -> None:
     print(f"{'tasks':>8}{'live processes':>16}{'CPU seconds':>13}{'per task, ms':>14}")
     try:
         for tasks, processes in SIZES:
-            live += [os.posix_spawnp("sleep", ["sleep", "600"], {})
+            live += [os.posix_spawnp("sleep", ["sleep", "600"], os.environ)
                      for _ in range(processes - len(live))]
             made = data.Recording(data.BASIC | data.TGID)
             for n in range(tasks):

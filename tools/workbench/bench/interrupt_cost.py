@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """What a sample of a hardware event costs, with its interrupt, against stock."""
 
-import functools
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -60,7 +59,8 @@ def _table(rows: tuple[Row, ...], options: Options) -> None:
     print(f"{'ours / stock':46}{'entries':>12}{'MSRs':>10}{'instructions':>15}{'ratio':>7}  target")
     for row in rows:
         target, machine = options.on(row.machine)
-        if machine.arch not in options.arches or (target.base, machine.name) == ("6.12", "max-brbe"):
+        has_driver = (target.base, machine.name) != ("6.12", "max-brbe")
+        if machine.arch not in options.arches or not has_driver:
             continue
         ours = _measure(target.patched(), machine, row.scene, row.stepped)
         stock = _measure(target.stock(), machine, row.stock_scene or row.scene, row.stepped)
@@ -70,5 +70,9 @@ def _table(rows: tuple[Row, ...], options: Options) -> None:
               f"{row.target} {'met' if ratio <= row.target else 'MISSED'}", flush=True)
 
 
-branches = functools.partial(_table, BRANCHES)
-others = functools.partial(_table, OTHERS)
+def branches(options: Options) -> None:
+    _table(BRANCHES, options)
+
+
+def others(options: Options) -> None:
+    _table(OTHERS, options)

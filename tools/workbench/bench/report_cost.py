@@ -39,8 +39,8 @@ def _cost(program: Path, command: list[str], path: Path) -> tuple[float, float]:
     quiet = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in range(3)]
     peak = path.with_suffix(".peak")
     # A child starts with its parent's peak memory, so a small one has to come between.
-    pid = os.posix_spawnp("time", ["time", "-f%M", f"-o{peak}", program, *command, "-i", path],
-                          os.environ, file_actions=quiet)
+    words = ["time", "-f%M", f"-o{peak}", str(program), *command, "-i", str(path)]
+    pid = os.posix_spawnp("time", words, os.environ, file_actions=quiet)
     _, status, usage = os.wait4(pid, 0)
     if status:
         raise Failure(f"{program} {command[0]} failed")

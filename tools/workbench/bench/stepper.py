@@ -96,6 +96,7 @@ def one_sample(image: Image, machine: Machine, job: vm.Job) -> Trace:
                           args=(*machine.args, "-S", "-gdb", f"unix:{path}"))
         booted = pool.submit(vm.boot, image, stopped, job)
         with server.accept()[0] as connection:
+            connection.settimeout(300)
             stub = _Stub(connection)
             trace = _catch(stub, image, machine.arch)
             stub("D")

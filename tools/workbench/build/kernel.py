@@ -103,7 +103,7 @@ def configure(target: Target) -> None:
 
 
 def _instrumented(target: Target) -> list[str]:
-    """For gcov, a Kbuild variable that is y for the objects of the files that the series touches."""
+    """For gcov, a Kbuild variable that is y for the objects of the series' files."""
     if "coverage" not in target.flavours:
         return []
     work = tree.linux(target)

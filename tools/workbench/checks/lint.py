@@ -20,10 +20,17 @@ from ..trees import tree
 SPARSE = "sparse -D__typeof_unqual__=__typeof__"
 # The submitter signs off, and MAINTAINERS has patterns that cover our new files.
 CHECKPATCH = ("--strict", "--no-signoff", "--ignore", "FILE_PATH_CHANGES", "--show-types")
-# Names that C, ELF, Python and libFuzzer fix, and a help text that was already split.
+# Names that C, ELF, Arm, Python and libFuzzer fix, a help text that was already split, and
+# macros for several rows of a table, which no parentheses can hold.
 NOT_OURS = re.compile(
-    r"Avoid CamelCase: <(PRI[ux]64|Elf(32|64)_\w+|PyLong_\w+|LLVMFuzzerTestOneInput)>"
+    r"Avoid CamelCase: <((PRI|SCN)[ux]64|Elf(32|64)_\w+|_Alignas|\w*PMSVer\w*|PyLong_\w+"
+    r"|LLVMFuzzerTestOneInput)>"
     r"|SPLIT_STRING:.*\n.*tools/perf/builtin-script\.c"
+    r"|(COMPLEX_MACRO|MACRO_ARG_REUSE):.*\n.*\n\+#define OPT_SAMPLE_"
+)
+NOT_OURS_IN_QEMU = re.compile(
+    r"does MAINTAINERS need updating"
+    r"|Macros with .*\n.*\n\+#define (VMSTATE_\w+|\w+_EVENTS|ARM_EVENT_ENUM|WATCH_FOR_EVENT)\b"
 )
 
 
@@ -90,8 +97,7 @@ def checkpatch(target: Target) -> str:
 
 
 def qemu_checkpatch(target: Target) -> str:
-    return _checkpatch(tree.qemu(target), ("--no-signoff",),
-                       re.compile("does MAINTAINERS need updating"), [])
+    return _checkpatch(tree.qemu(target), ("--no-signoff",), NOT_OURS_IN_QEMU, [])
 
 
 def shellcheck() -> str:

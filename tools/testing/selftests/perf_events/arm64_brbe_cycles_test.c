@@ -20,19 +20,19 @@
  * Blocks of 1, 2, 3 and 4 units end in a jump, a call, a return and the loop's
  * branch. With @syscall, the call's block has a getpid() in its middle.
  */
-void blocks(long rounds, long syscall);
-extern const char at_call[];
+ASM_FUNCTION(blocks, long rounds, long syscall);
+ASM_LABEL(at_call);
 asm(".pushsection .text\n"
-    ".macro units n; .rept 100 * \\n; add x3, x3, x3; .endr; .endm\n"
-    "blocks: mov x4, x30; mov x5, x0; mov x8, #172\n"
-    "0: units 1; b 1f\n"
-    "1: units 1; cbnz x1, 4f\n"
-    "2: units 1\n"
-    ".globl at_call; at_call: bl 3f\n"
-    "units 4; subs x5, x5, #1; b.ne 0b; ret x4\n"
-    "3: units 3; ret\n"
-    "4: svc #0; b 2b\n"
-    ".popsection");
+	".macro units n; .rept 100 * \\n; add x3, x3, x3; .endr; .endm\n"
+	"blocks: mov x4, x30; mov x5, x0; mov x8, #172\n"
+	"0: units 1; b 1f\n"
+	"1: units 1; cbnz x1, 4f\n"
+	"2: units 1\n"
+	".globl at_call; at_call: bl 3f\n"
+	"units 4; subs x5, x5, #1; b.ne 0b; ret x4\n"
+	"3: units 3; ret\n"
+	"4: svc #0; b 2b\n"
+	".popsection");
 
 FIXTURE(brbe) {
 	struct core_pmu pmu;

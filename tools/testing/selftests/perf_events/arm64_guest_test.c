@@ -17,13 +17,14 @@
 			 KVM_REG_ARM_CORE_REG(regs.name))
 
 /* Adds vectors x0 times, and then leaves the guest with a store outside its memory. */
-extern const char guest[], guest_end[];
+ASM_LABEL(guest);
+ASM_LABEL(guest_end);
 asm(".pushsection .text; .globl guest, guest_end\n"
-    "guest: mov x1, #3 << 20; msr cpacr_el1, x1; isb\n"
-    "0: mov x2, x0\n"
-    "1: .rept 30; add v0.4s, v0.4s, v0.4s; .endr; subs x2, x2, #1; b.ne 1b\n"
-    "str x2, [x1]; b 0b\n"
-    "guest_end: .popsection");
+	"guest: mov x1, #3 << 20; msr cpacr_el1, x1; isb\n"
+	"0: mov x2, x0\n"
+	"1: .rept 30; add v0.4s, v0.4s, v0.4s; .endr; subs x2, x2, #1; b.ne 1b\n"
+	"str x2, [x1]; b 0b\n"
+	"guest_end: .popsection");
 
 static struct ring ring;
 static struct perf_event_attr attr;

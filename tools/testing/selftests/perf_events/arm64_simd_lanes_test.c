@@ -19,21 +19,21 @@
  * Adds 1 to the first @on lanes of a vector @rounds times, and stores it. P0 is
  * full, to mislead.
  */
-void add_under(long on, long rounds, __u32 *sums, long streaming);
-extern const char add_under_ip[];
+ASM_FUNCTION(add_under, long on, long rounds, __u32 *sums, long streaming);
+ASM_LABEL(add_under_ip);
 
 asm(".pushsection .text\n.balign 4\n"
-    ".arch_extension sve\n.arch_extension sme\n"
-    ".globl add_under, add_under_ip\n"
-    "add_under:\n"
-    "cbz x3, 1f\nsmstart sm\n1:\n"
-    "ptrue p0.s\nwhilelo p5.s, xzr, x0\nmov z0.s, #0\nmov z1.s, #1\n"
-    "add_under_ip:\n"
-    "add z0.s, p5/m, z0.s, z1.s\n"
-    "subs x1, x1, #1\nb.ne add_under_ip\n"
-    "st1w {z0.s}, p0, [x2]\n"
-    "cbz x3, 1f\nsmstop sm\n1:\n"
-    "ret\n.popsection");
+	".arch_extension sve\n.arch_extension sme\n"
+	".globl add_under, add_under_ip\n"
+	"add_under:\n"
+	"cbz x3, 1f\nsmstart sm\n1:\n"
+	"ptrue p0.s\nwhilelo p5.s, xzr, x0\nmov z0.s, #0\nmov z1.s, #1\n"
+	"add_under_ip:\n"
+	"add z0.s, p5/m, z0.s, z1.s\n"
+	"subs x1, x1, #1\nb.ne add_under_ip\n"
+	"st1w {z0.s}, p0, [x2]\n"
+	"cbz x3, 1f\nsmstop sm\n1:\n"
+	"ret\n.popsection");
 
 static struct ring ring;
 

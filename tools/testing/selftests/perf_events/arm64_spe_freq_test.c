@@ -63,24 +63,25 @@ static struct totals run_for(FIXTURE_DATA(freq) * self, __u64 ns)
 	return sum;
 }
 
-#define EXPECT_WITHIN(percent, expected, got) \
-	EXPECT_GE((expected) * (percent) / 100, llabs((long long)((got) - (expected)))) \
-		TH_LOG("%llu, not %llu", (unsigned long long)(got), (unsigned long long)(expected))
+static int percent_off(__u64 expected, __u64 got)
+{
+	return 100 * llabs((long long)(got - expected)) / expected;
+}
 
 TEST_F(freq, rate_and_periods)
 {
 	struct totals first = run_for(self, SECOND / 10), then = run_for(self, SECOND / 2);
 	__u64 slower = variant->hz / 2;
 
-	EXPECT_WITHIN(20, variant->hz / 2, then.samples);
+	EXPECT_GT(20, percent_off(variant->hz / 2, then.samples));
 	/* While the period is settling, that of any other sample would be far off. */
-	EXPECT_WITHIN(variant->filter ? 20 : 4, first.ran, first.periods);
-	EXPECT_WITHIN(variant->filter ? 10 : 2, then.ran, then.periods);
+	EXPECT_GT(variant->filter ? 20 : 4, percent_off(first.ran, first.periods));
+	EXPECT_GT(variant->filter ? 10 : 2, percent_off(then.ran, then.periods));
 
 	ASSERT_EQ(0, ioctl(self->fd, PERF_EVENT_IOC_PERIOD, &slower));
 	run_for(self, SECOND / 10);
 	then = run_for(self, SECOND / 2);
-	EXPECT_WITHIN(20, slower / 2, then.samples);
+	EXPECT_GT(20, percent_off(slower / 2, then.samples));
 
 	EXPECT_EQ(0, ring.throttles);
 	EXPECT_EQ(0, ring.lost_samples);

@@ -85,10 +85,10 @@ FIXTURE_TEARDOWN_PARENT(records)
 	set_tai_offset(self->ntp.tai);
 }
 
-#define NEED_TO_SET_CLOCKS() do {					\
-	if (!destructive_allowed() || geteuid())			\
-		SKIP(return, NEEDS_DESTRUCTIVE);			\
-} while (0)
+static bool may_set_clocks(void)
+{
+	return destructive_allowed() && !geteuid();
+}
 
 static int start(struct perf_event_attr *attr, size_t pages)
 {
@@ -153,7 +153,8 @@ TEST_F(records, one_comes_first_for_any_user)
 
 TEST_F(records, steps_and_a_new_tai_offset)
 {
-	NEED_TO_SET_CLOCKS();
+	if (!may_set_clocks())
+		SKIP(return, NEEDS_DESTRUCTIVE);
 	ASSERT_LE(0, start(&self->attr, 8));
 	timed_mark(0);
 	ASSERT_TRUE(step_clock(-STEP_SECONDS));
@@ -173,7 +174,8 @@ TEST_F(records, leap_second)
 	struct timex leap = { .modes = ADJ_STATUS | ADJ_MAXERROR, .status = STA_PLL };
 	__u64 midnight = (clock_ns(CLOCK_REALTIME) / 1000000000 / DAY + 1) * DAY * 1000000000;
 
-	NEED_TO_SET_CLOCKS();
+	if (!may_set_clocks())
+		SKIP(return, NEEDS_DESTRUCTIVE);
 	/* The kernel takes note of the leap at the last full second before it. */
 	ASSERT_TRUE(set_realtime(midnight - 1300000000));
 	/* Turning the PLL off makes it forget the last one. */
@@ -191,7 +193,8 @@ TEST_F(records, leap_second)
 
 TEST_F(records, full_buffer_hears_later)
 {
-	NEED_TO_SET_CLOCKS();
+	if (!may_set_clocks())
+		SKIP(return, NEEDS_DESTRUCTIVE);
 	ASSERT_LE(0, start(&self->attr, 1));
 	for (int i = 0; i < getpagesize() / 16; i++)
 		fault_on_mark(1);
@@ -228,7 +231,8 @@ TEST_F(records, overwritten_buffer_keeps_some)
 	struct sample s;
 	__u64 head, at;
 
-	NEED_TO_SET_CLOCKS();
+	if (!may_set_clocks())
+		SKIP(return, NEEDS_DESTRUCTIVE);
 	self->attr.write_backward = 1;
 	fd = event_open(&self->attr, 0, -1, -1);
 	ring.page = mmap(NULL, 2 * getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
@@ -280,7 +284,8 @@ TEST_F(records, nmis_race_with_steps)
 	pthread_t stepper;
 	struct sample s;
 
-	NEED_TO_SET_CLOCKS();
+	if (!may_set_clocks())
+		SKIP(return, NEEDS_DESTRUCTIVE);
 	if (!can_sample_cycles())
 		SKIP(return, "cannot sample cycles");
 	attr.clock_records = 1;

@@ -25,6 +25,10 @@
 #include "perf_test_ring.h"
 #include "perf_test_sample.h"
 
+/* What a test defines in assembly. */
+#define ASM_LABEL(name)		extern const char name[]
+#define ASM_FUNCTION(name, ...)	void name(__VA_ARGS__)
+
 #define PMU_SYSFS	"/sys/bus/event_source/devices"
 #define NOBODY		65534
 

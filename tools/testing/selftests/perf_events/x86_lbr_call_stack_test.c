@@ -8,7 +8,7 @@
 #define DEPTH	10
 #define TURNS	20
 
-static __attribute__((__noinline__)) void descend(int depth)
+static __attribute__((__noipa__)) void descend(int depth)
 {
 	if (depth) {
 		descend(depth - 1);

@@ -7,8 +7,6 @@
  */
 #define _GNU_SOURCE
 
-#include <asm/perf_regs.h>
-
 #include "../kselftest_harness.h"
 #include "perf_test_clock.h"
 #include "perf_test_pmu.h"
@@ -17,29 +15,33 @@
 #define PERIOD		5003
 #define TOLERANCE_NS	2000
 #define MIN_BATCH	100
+#define REG_DI		5
+
+#ifdef __x86_64__
+#define SWAP_IN_TAG	""
+#else
+#define SWAP_IN_TAG	"xchg %eax, %edi\n"
+#endif
 
 /* Runs about 400 instructions, with @tag in DI. */
 void tagged_round(unsigned long tag) __attribute__((__regparm__(1)));
-extern const char tagged_start[], tagged_end[];
+ASM_LABEL(tagged_start);
+ASM_LABEL(tagged_end);
 asm(".pushsection .text\n"
-    "tagged_round:\n"
-#ifdef __i386__
-    "xchg %eax, %edi\n"
-#endif
-    "tagged_start: .rept 400; nop; .endr\n"
-    "tagged_end:\n"
-#ifdef __i386__
-    "xchg %eax, %edi\n"
-#endif
-    "ret\n"
-    ".popsection");
+	"tagged_round:\n"
+	SWAP_IN_TAG
+	"tagged_start: .rept 400; nop; .endr\n"
+	"tagged_end:\n"
+	SWAP_IN_TAG
+	"ret\n"
+	".popsection");
 
 static bool is_tagged(const struct sample *s)
 {
 	return s->ip >= (unsigned long)tagged_start && s->ip < (unsigned long)tagged_end - 1;
 }
 
-static long long interrupts(int cpu)
+static long long pmi_count(int cpu)
 {
 	FILE *file = fopen("/proc/interrupts", "r");
 	long long count = -1;
@@ -64,7 +66,7 @@ static struct perf_event_attr pebs_attr(const struct core_pmu *pmu, __u64 sample
 
 	attr.sample_period = PERIOD;
 	attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_REGS_INTR | sample_type;
-	attr.sample_regs_intr = 1ULL << PERF_REG_X86_DI;
+	attr.sample_regs_intr = 1ULL << REG_DI;
 	attr.precise_ip = 2;
 	attr.exclude_kernel = 1;
 	attr.disabled = 1;
@@ -145,7 +147,7 @@ static void check_times(struct __test_metadata *_metadata, FIXTURE_DATA(clock) *
 	ASSERT_LE(0, fd);
 	ASSERT_EQ(0, ring_map(&ring, fd, 64));
 
-	pmis = interrupts(pmu.cpu);
+	pmis = pmi_count(pmu.cpu);
 	event_enable(fd);
 	for (int round = 0; round < ROUNDS; round++) {
 		if (disturb && round % (ROUNDS / 4) == ROUNDS / 8)
@@ -155,7 +157,7 @@ static void check_times(struct __test_metadata *_metadata, FIXTURE_DATA(clock) *
 		ended[round] = clock_ns(against);
 	}
 	event_disable(fd);
-	pmis = interrupts(pmu.cpu) - pmis;
+	pmis = pmi_count(pmu.cpu) - pmis;
 
 	while (ring_next_sample(&ring, &attr, &s)) {
 		__u64 round = s.regs_intr[0];
@@ -240,7 +242,7 @@ TEST(tgid_across_switches)
 	ASSERT_LE(0, fd);
 	ASSERT_EQ(0, ring_map(&ring, fd, 128));
 
-	pmis = interrupts(pmu.cpu);
+	pmis = pmi_count(pmu.cpu);
 	event_enable(fd);
 	child = fork();
 	me = getpid();
@@ -253,7 +255,7 @@ TEST(tgid_across_switches)
 		_exit(0);
 	ASSERT_EQ(0, wait_exit(child));
 	event_disable(fd);
-	pmis = interrupts(pmu.cpu) - pmis;
+	pmis = pmi_count(pmu.cpu) - pmis;
 
 	while (ring_next_sample(&ring, &attr, &s)) {
 		if (!is_tagged(&s) || (s.regs_intr[0] != me && s.regs_intr[0] != child))

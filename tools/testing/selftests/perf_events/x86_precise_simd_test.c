@@ -10,11 +10,11 @@
 
 /* Vector and scalar instructions alternate, and each has four bytes. */
 void alternate(void);
-extern const char alternate_end[];
+ASM_LABEL(alternate_end);
 asm(".pushsection .text\n"
-    "alternate: .rept 500; paddd %xmm0, %xmm0; .byte 0x0f, 0x1f, 0x40, 0; .endr\n"
-    "alternate_end: ret\n"
-    ".popsection");
+	"alternate: .rept 500; paddd %xmm0, %xmm0; .byte 0x0f, 0x1f, 0x40, 0; .endr\n"
+	"alternate_end: ret\n"
+	".popsection");
 
 struct tally {
 	int vector, scalar, unknown, wrong;

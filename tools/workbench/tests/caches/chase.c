@@ -12,7 +12,7 @@
 #define SHARED_LINES	1000
 #define TURNS		200
 
-static long shared[SHARED_LINES][LINE / sizeof(long)] __attribute__((__aligned__(LINE)));
+static _Alignas(LINE) long shared[SHARED_LINES][LINE / sizeof(long)];
 static sem_t turns[2];
 
 static __attribute__((__noipa__)) void *follow(void **at, long steps)

@@ -5,6 +5,9 @@
 . /lib/tap.sh
 
 STEPS=2000000
+# IBS counts cycles, which in the model pass during its own interrupt too.
+SCALE=1
+[ ! -d /sys/bus/event_source/devices/ibs_op ] || SCALE=128
 
 # Usage: count EVENT KIB. On a hybrid part, CPU 0 is a big core.
 count() {
@@ -23,8 +26,8 @@ generic_events() {
 
 # Usage: level KIB. Where most of the loop's loads were served.
 level() {
-	taskset 1 perf mem record --ldlat 0 -- -o perf.data -B -N --no-bpf-event -c 4096 \
-		chase "$1" $STEPS
+	taskset 1 perf mem record --ldlat 0 -- -o perf.data -B -N --no-bpf-event \
+		-c $((4096 * SCALE)) chase "$1" $STEPS
 	perf script -i perf.data --itrace=M -F ip,sym,data_src | grep 'LOAD.* follow$' |
 		grep -o 'LVL [^|]*' | grep -v N/A |
 		sort | uniq -c | sort -rn | tee /dev/stderr | head -n 1
@@ -36,7 +39,7 @@ perf_mem() {
 }
 
 perf_c2c() {
-	perf c2c record -- -q -B -N --no-bpf-event -c 1024 chase share
+	perf c2c record -- -q -B -N --no-bpf-event -c $((1024 * SCALE)) chase share
 	perf c2c report --stdio >table
 	grep -E 'Total records|Load.*(HITM|Peer)' table
 	grep -q -E 'Load (Local HITM|HIT Local Peer) +: +[1-9]' table

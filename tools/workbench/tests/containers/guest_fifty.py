@@ -14,7 +14,6 @@ import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
-from pathlib import Path
 
 CONTAINERS = 50
 SLACK = 0.002

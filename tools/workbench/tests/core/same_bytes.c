@@ -21,22 +21,22 @@
 void work(long rounds);
 
 #ifdef __x86_64__
-#define REGISTERS	(1 << 5 | 1 << 8)	/* di, ip */
+#define REGISTERS	0x120		/* di, ip */
 asm(".pushsection .text\nwork: push %rbp\npush $0x1234\npush $0x10000\nmov %rsp, %rbp\n"
-    "1: call 7f\ncall 2f\n2: pop %rax\n"
-    "lea 8f(%rip), %r8\ncall *%r8\nlea 3f(%rip), %rax\nnotrack jmp *%rax\n"
-    "3: bnd jmp 4f\n4: mov $2, %ecx\n5: loop 5b\n"
-    "mov %cs, %eax\npush %rax\nlea 6f(%rip), %rax\npush %rax\nlretq\n"
-    "6: .byte 0x2e, 0x2e, 0xeb, 0\ndec %rdi\n{disp32} jnz 1b\nadd $16, %rsp\npop %rbp\nret\n"
-    "7: push %rbp\nmov %rsp, %rbp\ncall 8f\npop %rbp\nret\n8: rep ret\n.popsection");
+	"1: call 7f\ncall 2f\n2: pop %rax\n"
+	"lea 8f(%rip), %r8\ncall *%r8\nlea 3f(%rip), %rax\nnotrack jmp *%rax\n"
+	"3: bnd jmp 4f\n4: mov $2, %ecx\n5: loop 5b\n"
+	"mov %cs, %eax\npush %rax\nlea 6f(%rip), %rax\npush %rax\nlretq\n"
+	"6: .byte 0x2e, 0x2e, 0xeb, 0\ndec %rdi\n{disp32} jnz 1b\nadd $16, %rsp\npop %rbp\nret\n"
+	"7: push %rbp\nmov %rsp, %rbp\ncall 8f\npop %rbp\nret\n8: rep ret\n.popsection");
 #else
-#define REGISTERS	(1ULL << 0 | 1ULL << 32)	/* x0, pc */
+#define REGISTERS	0x100000001	/* x0, pc */
 asm(".pushsection .text\n.balign 4\nwork: stp x29, x30, [sp, #-32]!\n"
-    "mov x1, #0x10000\nstp x1, x1, [sp, #16]\nadd x29, sp, #16\n"
-    "1: bl 7f\nadr x1, 8f\nblr x1\nadr x1, 3f\nbr x1\n3: b 4f\n4: cbnz x0, 5f\n"
-    "5: subs x0, x0, #1\nb.ne 1b\nldp x29, x30, [sp], #32\nret\n"
-    "7: stp x29, x30, [sp, #-16]!\nmov x29, sp\nbl 8f\nldp x29, x30, [sp], #16\n8: ret\n"
-    ".popsection");
+	"mov x1, #0x10000\nstp x1, x1, [sp, #16]\nadd x29, sp, #16\n"
+	"1: bl 7f\nadr x1, 8f\nblr x1\nadr x1, 3f\nbr x1\n3: b 4f\n4: cbnz x0, 5f\n"
+	"5: subs x0, x0, #1\nb.ne 1b\nldp x29, x30, [sp], #32\nret\n"
+	"7: stp x29, x30, [sp, #-16]!\nmov x29, sp\nbl 8f\nldp x29, x30, [sp], #16\n8: ret\n"
+	".popsection");
 #endif
 
 static __u64 hash_record(__u64 hash, struct ring *ring, __u64 type)
@@ -111,7 +111,8 @@ int main(void)
 		struct perf_event_attr attr = {
 			.config = PERF_COUNT_HW_INSTRUCTIONS,
 			.sample_period = 4001 + i,
-			.sample_type = (random() & FIELDS) | (filter ? PERF_SAMPLE_BRANCH_STACK : 0),
+			.sample_type = (random() & FIELDS) |
+				       (filter ? PERF_SAMPLE_BRANCH_STACK : 0),
 			.sample_regs_user = REGISTERS,
 			.exclude_kernel = 1,
 			.disabled = 1,

@@ -12,7 +12,8 @@ SCALAR, AVX, SVE = 0x2000, 256 << 16 | 0x2412, 512 << 16 | 0x2001
 
 
 def op(kind, element=0, lanes=0, active=None, fused=0):
-    return kind | fused << 4 | element << 8 | lanes << 16 | (lanes if active is None else active) << 32
+    active = lanes if active is None else active
+    return kind | fused << 4 | element << 8 | lanes << 16 | active << 32
 
 
 # Two containers in turn, which share their numbers. The last sample is of a reaped task.

@@ -4,6 +4,7 @@
  * expected values are from the Arm ARM, and the core has 1.5 cycles for an
  * instruction.
  */
+#include "branch_workloads.h"
 #include "firmware.h"
 
 #define SCR_NS_RW_FGT	(BIT(0) | BIT(10) | BIT(27))
@@ -47,16 +48,11 @@
 #define INFO(n)		READ(s2_1_c8_c##n##_0)
 #define SOURCE(n)	READ(s2_1_c8_c##n##_1)
 #define TARGET(n)	READ(s2_1_c8_c##n##_2)
-#define BRB(op2)	asm volatile("sys #1, c7, c2, #" #op2 "; isb")
+#define BRB(op2)	({ asm volatile("sys #1, c7, c2, #" #op2 "; isb"); })
 
 #define NOT_AT_EL1	BIT(31)
 #define INST_RETIRED	0x08
 #define BR_RETIRED	0x21
-
-void each_type(void), jumps(void), blocks(void), loads(void), undefined(void);
-void read_brbidr(void), read_brbcr_el1(void);
-extern const char at_conditional[], at_direct[], at_call[], at_indirect_call[], at_indirect[];
-extern const char at_return[], after_each_type[];
 
 static void prepare(void)
 {

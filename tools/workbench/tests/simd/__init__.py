@@ -35,6 +35,6 @@ def _word(target: Target, union: str, order: Literal["little", "big"]) -> int:
 def byte_order(target: Target, _: Machine) -> Iterator[Case]:
     """The unions on both byte orders. No guest is big-endian, so ask the compiler."""
     for union, (_fields, expected) in WORDS.items():
-        for order in ("little", "big"):
-            word = _word(target, union, order)
+        words = {"little": _word(target, union, "little"), "big": _word(target, union, "big")}
+        for order, word in words.items():
             yield judged(f"{union} {order}-endian", word == expected, hex(word))

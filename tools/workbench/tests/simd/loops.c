@@ -25,7 +25,7 @@
 #endif
 
 #define LOOP(name, body)							\
-static __attribute__((noinline)) void name(void)				\
+static __attribute__((noipa)) void name(void)				\
 {										\
 	unsigned long n = 2000000;						\
 										\

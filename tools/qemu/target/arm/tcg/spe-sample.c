@@ -189,7 +189,7 @@ static void note_access(CPUARMState *env, const CacheAccess *access)
     SPESample *s = &env_archcpu(env)->spe->sample;
 
     if (s->has_outcome || !(s->op.events & SPE_EV_L1D_ACCESS) ||
-        ((access->addr ^ s->op.vaddr) & R_SPE_ADDR_ADDR_MASK)) {
+        FIELD_EX64(access->addr ^ s->op.vaddr, SPE_ADDR, ADDR)) {
         return;
     }
     s->has_outcome = true;

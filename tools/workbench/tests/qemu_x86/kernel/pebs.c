@@ -17,9 +17,9 @@ static struct {
 	u64 bts[4];
 	u64 base, index, maximum, threshold;
 	u64 reset[12];
-} ds __attribute__((__aligned__(64)));
+} _Alignas(64) ds;
 
-static u64 buffer[4096] __attribute__((__aligned__(64)));
+static _Alignas(64) u64 buffer[4096];
 
 /* Where the words are: in format 3, and with the groups that start_pebs() asks for. */
 static const struct layout {
@@ -27,7 +27,7 @@ static const struct layout {
 } format_3 = { 25, 0, 1, 22, 18, 24, 19, 20, 21 }, adaptive = { 26, 8, 9, 1, 2, 3, 4, 5, 6 };
 
 #define LAYOUT		(v5 ? &adaptive : &format_3)
-#define WORD(n, name)	buffer[(n) * LAYOUT->words + LAYOUT->name]
+#define WORD(n, name)	buffer[(n) * LAYOUT->words + (*LAYOUT).name]
 
 static u32 records(void)
 {

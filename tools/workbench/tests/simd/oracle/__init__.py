@@ -88,9 +88,10 @@ def _classifier(target: Target, dialect: Dialect, work: Path) -> Classifier:
         op_of = ctypes.CFUNCTYPE(c_uint64, c_uint32, c_uint, c_bool, reader)(
             ("aarch64_simd_op", loaded))
 
-        @reader
-        def read_predicate(register: int, words: Any) -> None:
+        def copy_predicate(register: int, words: Any) -> None:
             words[1], words[0] = divmod(arm64_op.PREDICATES[register], 1 << 64)
+
+        read_predicate = reader(copy_predicate)
 
         def a64(code: bytes) -> tuple[int, int]:
             word = int.from_bytes(code, "little")

@@ -72,7 +72,7 @@ FIELD(OP_DATA3, TLB_LATENCY, 48, 16)
 #define CONTROL_LVT_VALID   BIT(8)
 #define LVT_OFFSET          0
 
-static uint64_t ibs_period(X86PMU *pmu, unsigned n)
+static uint64_t ibs_period(const X86PMU *pmu, unsigned n)
 {
     uint64_t op = pmu->reg[IBS_OP_CTL];
 

@@ -445,7 +445,7 @@ static bool intel_realize(X86PMU *pmu, Error **errp)
     } else if (cpu->lbr_repeat && intel_is_v5(pmu)) {
         error_setg(errp, "lbr-repeat is for Skylake's LBR only");
     } else if (cpu->atom_cpus && !pmu->intel->hybrid_type) {
-        error_setg(errp, "atom-cpus needs model=%#x", MODEL_ALDER_LAKE);
+        error_setg(errp, "atom-cpus needs model=0x%x", MODEL_ALDER_LAKE);
     } else if (intel_has_pebs(pmu) &&
                (~pmu->env->features[FEAT_1_ECX] &
                 (CPUID_EXT_DTES64 | CPUID_EXT_PDCM))) {
