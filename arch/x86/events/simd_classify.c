@@ -241,13 +241,14 @@ static bool decode_vex(struct decoded *d)
 }
 
 /* Return: The length of the instruction, or 0 if it does not end within @len bytes. */
-static noinline int length_of(const u8 *code, int len, bool x86_64)
+static noinline int length_of(const u8 *code, const u8 *opcode, int len, bool x86_64)
 {
 	struct insn insn;
 
 	insn_init(&insn, code, len, x86_64);
 
-	return insn_get_length(&insn) ? 0 : insn.length;
+	/* The decoder takes a fifth kind of prefix for the opcode. */
+	return insn_get_length(&insn) || code + insn.length <= opcode ? 0 : insn.length;
 }
 
 static u64 simd_flags(const struct decoded *d)
@@ -349,9 +350,9 @@ static bool reads_modrm(const struct decoded *d, bool one_byte)
 }
 
 /* The last byte of a 3DNow! instruction is its opcode. */
-static struct form form_of_3dnow(const u8 *code, int len, bool x86_64)
+static struct form form_of_3dnow(const u8 *code, const u8 *opcode, int len, bool x86_64)
 {
-	len = length_of(code, len, x86_64);
+	len = length_of(code, opcode, len, x86_64);
 
 	return simd_forms[len ? simd_maps[LEGACY][MAP_3DNOW][code[len - 1]] : 0][NP][0];
 }
@@ -384,7 +385,7 @@ u64 x86_simd_classify(const u8 *code, int len, bool x86_64, u64 *op)
 	/* Where the longest operands would fit, the length is of no interest. */
 	if (unlikely(d.opcode + MAX_OPERANDS >= end) &&
 	    (d.opcode + reads_modrm(&d, one_byte) >= end ||
-	     (len < MAX_INSN_SIZE && !length_of(code, len, x86_64))))
+	     (len < MAX_INSN_SIZE && !length_of(code, d.opcode, len, x86_64))))
 		return 0;
 
 	if (one_byte) {
@@ -393,9 +394,13 @@ u64 x86_simd_classify(const u8 *code, int len, bool x86_64, u64 *op)
 		return PERF_SIMD_SCALAR;
 	}
 
-	if (op)
-		*op = simd_op(&d, d.form.does == DOES_3DNOW ? form_of_3dnow(code, len, x86_64) :
-							      d.form, x86_64);
+	if (op) {
+		struct form form = d.form;
+
+		if (form.does == DOES_3DNOW)
+			form = form_of_3dnow(code, d.opcode, len, x86_64);
+		*op = simd_op(&d, form, x86_64);
+	}
 
 	return simd_flags(&d);
 }

@@ -92,7 +92,7 @@ def main() -> None:
     for own in samples.values():
         names = {int(n) for _, stack in own for n in re.findall(r"py::work_(\d+)", stack)}
         if len(names) != 1:
-            check(False, f"one container has the functions of {names}")
+            check(False, f"one container has the functions of {names}: {own[len(own) // 2]}")
         owners |= names
         for date, stack in own:
             within = is_within(date, *lines[min(names)])
