@@ -65,8 +65,10 @@ def _checkpatch(work: tree.Tree, flags: tuple[str, ...], excused: re.Pattern[str
             command = ["env", f"PATH=/usr/bin:{os.environ['PATH']}", str(script), "--quiet",
                        *flags, *args]
             write_if_changed(answer, _complaints(command, work.path, text).encode())
+        # A note ends at an empty line, but for the essay that follows one about a macro.
+        said = re.sub(r"(?s)BUT SEE:.*?our heuristics\.\n", "", answer.read_text())
         notes = [
-            note for note in answer.read_text().split("\n\n")
+            note for note in said.split("\n\n")
             if note.strip() and not re.match(r"\s*(total:|NOTE:|Your patch)", note)
             and not excused.search(note)
         ]

@@ -17,6 +17,12 @@ static __attribute__((__noipa__)) void descend(int depth)
 		return;
 	}
 	for (int turn = 0; turn < TURNS; turn++) {
+		/* A relative takes over the context, and exits with it. */
+		pid_t relative = fork();
+
+		if (!relative)
+			_exit(0);
+		wait_exit(relative);
 		spin_ns(2000000);
 		usleep(100);
 	}

@@ -24,8 +24,10 @@ LOGGED = {
 }
 WATCHDOG = ("NMI watchdog: Enabled", "Watchdog detected hard LOCKUP", "lockup_init")
 # Not from boot on: one slow NMI there lowers the sampling limit until it throttles the watchdog.
+# The other CPU may wait for the locked one, which would be a soft lockup.
 SCRIPT = """
 set -e
+echo 0 >/proc/sys/kernel/soft_watchdog
 for setting in watchdog_thresh hardlockup_panic nmi_watchdog; do
     echo 1 >/proc/sys/kernel/$setting
 done

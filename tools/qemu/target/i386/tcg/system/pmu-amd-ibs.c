@@ -72,13 +72,12 @@ FIELD(OP_DATA3, TLB_LATENCY, 48, 16)
 #define CONTROL_LVT_VALID   BIT(8)
 #define LVT_OFFSET          0
 
-static uint64_t ibs_period(const X86PMU *pmu, unsigned n)
+static uint64_t ibs_period(const uint64_t *reg, unsigned n)
 {
-    uint64_t op = pmu->reg[IBS_OP_CTL];
+    uint64_t op = reg[IBS_OP_CTL];
 
     if (n == AMD_IBS_FETCH) {
-        return FIELD_EX64(pmu->reg[IBS_FETCH_CTL], FETCH_CTL, MAX)
-               << COUNT_SHIFT;
+        return FIELD_EX64(reg[IBS_FETCH_CTL], FETCH_CTL, MAX) << COUNT_SHIFT;
     }
     return FIELD_EX64(op, OP_CTL, MAX) << COUNT_SHIFT |
            (op & R_OP_CTL_MAX_HIGH_MASK);
@@ -86,7 +85,7 @@ static uint64_t ibs_period(const X86PMU *pmu, unsigned n)
 
 static void ibs_set_count(X86PMU *pmu, unsigned n, uint64_t count)
 {
-    uint64_t period = ibs_period(pmu, n);
+    uint64_t period = ibs_period(pmu->reg, n);
 
     pmu->counter[n].value = (count < period ? count - period : -1) &
                             X86_PMU_COUNT_MASK;
@@ -94,7 +93,7 @@ static void ibs_set_count(X86PMU *pmu, unsigned n, uint64_t count)
 
 static uint64_t ibs_count(X86PMU *pmu, unsigned n)
 {
-    uint64_t period = ibs_period(pmu, n);
+    uint64_t period = ibs_period(pmu->reg, n);
     uint64_t left = -pmu->counter[n].value & X86_PMU_COUNT_MASK;
 
     return pmu->counter[n].armed ? period : period - MIN(left, period);
@@ -109,7 +108,7 @@ void amd_ibs_reset(X86PMU *pmu)
 static void ibs_program(X86PMU *pmu, unsigned n, X86PMUEvent event,
                         bool enabled, bool valid)
 {
-    enabled &= ibs_period(pmu, n) != 0;
+    enabled &= ibs_period(pmu->reg, n) != 0;
     x86_pmu_program(pmu, n, event,
                     enabled ? EVTSEL_EN | EVTSEL_OS | EVTSEL_USR : 0, !valid,
                     true);
@@ -239,7 +238,7 @@ static uint64_t read_fetch_ctl(X86PMU *pmu)
 {
     uint64_t ctl = pmu->reg[IBS_FETCH_CTL];
     uint64_t count = ctl & R_FETCH_CTL_VALID_MASK ?
-                     ibs_period(pmu, AMD_IBS_FETCH) :
+                     ibs_period(pmu->reg, AMD_IBS_FETCH) :
                      ibs_count(pmu, AMD_IBS_FETCH);
 
     return FIELD_DP64(ctl, FETCH_CTL, COUNT, count >> COUNT_SHIFT);
