@@ -17,6 +17,15 @@
 struct perf_clock_epoch perf_clock_epochs[PERF_CLOCK_EPOCHS];
 unsigned long perf_clock_last_epoch __read_mostly;
 
+static u64 mono_of_update(const struct timekeeper *tk, const struct perf_clock_epoch *last)
+{
+	/* On resume the NMI-safe clock has no clocksource yet, but @tk is of this instant. */
+	if (last->boot != tk->offs_boot)
+		return tk->tkr_mono.base + (tk->tkr_mono.xtime_nsec >> tk->tkr_mono.shift);
+
+	return ktime_get_mono_fast_ns();
+}
+
 /* This runs before the NMI-safe clocks see the update. */
 static int timekeeper_updated(struct notifier_block *nb, unsigned long was_set, void *data)
 {
@@ -29,7 +38,7 @@ static int timekeeper_updated(struct notifier_block *nb, unsigned long was_set, 
 		return NOTIFY_DONE;
 
 	perf_clock_epochs[(nr + 1) % PERF_CLOCK_EPOCHS] = (struct perf_clock_epoch){
-		.start	= nr ? ktime_get_mono_fast_ns() : 0,
+		.start	= nr ? mono_of_update(tk, last) : 0,
 		.real	= tk->offs_real,
 		.boot	= tk->offs_boot,
 		.tai	= tk->offs_tai,

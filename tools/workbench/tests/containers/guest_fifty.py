@@ -62,10 +62,11 @@ def container(n: int) -> None:
                     APP.format(n=n)], check=True)
 
 
-def is_within(date: float, began: float, mono_began: float, ended: float, mono_end: float) -> bool:
+def is_within(date: float, log: list[float], slack: float) -> bool:
     """If the clock jumped between two lines of a log, a date is near one or the other."""
-    length = mono_end - mono_began
-    return any(start - SLACK <= date <= start + length + SLACK for start in (began, ended - length))
+    began, mono_began, ended, mono_ended = log
+    length = mono_ended - mono_began
+    return any(start - slack <= date <= start + length + slack for start in (began, ended - length))
 
 
 def main() -> None:
@@ -73,7 +74,7 @@ def main() -> None:
     # A trampoline has no unwind table, and on x86-64 Debian keeps no frame pointer.
     stacks = "lbr" if os.uname().machine == "x86_64" else "fp"
     log = sh("perf record -o perf.data -q --no-bpf-event --clock-records --sample-tgid "
-             f"--sample-task-id -e cycles:u -c 15000000 --call-graph {stacks} -- "
+             f"--sample-task-id -e cycles -c 15000000 --call-graph {stacks} -- "
              f"python3 {__file__} run")
     lines = {int(n): list(map(float, times)) for n, *times in map(str.split, log.splitlines())}
     check(len(lines) == CONTAINERS and not glob.glob("/app/*") + glob.glob("/tmp/perf-*"),
@@ -95,12 +96,16 @@ def main() -> None:
             check(False, f"one container has the functions of {names}: {own[len(own) // 2]}")
         owners |= names
         for date, stack in own:
-            within = is_within(date, *lines[min(names)])
-            seen["misdated"] += "py::work_" in stack and not within
-            # While Python starts, it runs in its stripped functions.
-            if within or "py::work_" in stack:
+            times = lines[min(names)]
+            if "py::work_" in stack and not is_within(date, times, SLACK):
+                seen["misdated"] += 1
+                print(f"misdated: {date} in {names}, whose log has {times}:", *stack.split()[:4])
+            # Outside that time, Python runs in its stripped functions.
+            if is_within(date, times, -SLACK):
                 seen["working"] += 1
-                seen["unnamed"] += "[unknown]" in stack.partition("\n")[0]
+                if "[unknown]" in stack.partition("\n")[0]:
+                    seen["unnamed"] += 1
+                    print("unnamed:", *stack.split()[:6])
     check(len(owners) == CONTAINERS, "each has its own function, and no other's")
     check(seen["working"] > 10 * CONTAINERS and seen["unnamed"] <= seen["working"] / 100,
           f"99% are named: {seen}")
