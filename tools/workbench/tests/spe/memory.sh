@@ -20,7 +20,7 @@ perf_mem() {
 }
 
 perf_c2c() {
-	perf c2c record -e spe-sample-ldst -- -q -B -N --no-bpf-event chase share
+	perf c2c record -e spe-sample-ldst -- -q -B -N --no-bpf-event -c 1024 chase share
 	perf c2c report --stdio >table
 	grep -E 'Peer|bounce' table
 	grep -q bounce table
