@@ -50,6 +50,19 @@ struct container_store {
 	struct intlist *entries;
 };
 
+static const char *kept_cache_dir;
+
+/* Call before --symfs moves the build-id cache. */
+void container_store__keep_cache_dir(void)
+{
+	kept_cache_dir = kept_cache_dir ?: strdup(buildid_dir);
+}
+
+static const char *cache_dir(void)
+{
+	return kept_cache_dir ?: buildid_dir;
+}
+
 u64 container_store__new_token(void)
 {
 	u64 token;
@@ -65,7 +78,7 @@ struct container_store *container_store__new(u64 token)
 	if (!store)
 		return NULL;
 
-	scnprintf(store->dir, sizeof(store->dir), "%s/containers/%" PRIu64, buildid_dir, token);
+	scnprintf(store->dir, sizeof(store->dir), "%s/containers/%" PRIu64, cache_dir(), token);
 	store->entries = intlist__new(NULL);
 	if (!store->entries)
 		zfree(&store);
@@ -95,7 +108,7 @@ static int create(const char *dir, const char *name)
 {
 	char path[PATH_MAX];
 
-	scnprintf(path, sizeof(path), "%s", buildid_dir);
+	scnprintf(path, sizeof(path), "%s", cache_dir());
 	mkdir_p(path, 0755);
 	scnprintf(path, sizeof(path), "%s", dir);
 	mkdir_p(path, DIR_MODE);
@@ -188,7 +201,7 @@ int container_store__share(struct container_store *store, int nr, int fd, int de
 	char pool[PATH_MAX], path[PATH_MAX], name[64], target[80];
 	int err;
 
-	scnprintf(pool, sizeof(pool), "%s/containers/files", buildid_dir);
+	scnprintf(pool, sizeof(pool), "%s/containers/files", cache_dir());
 	err = find_shared(pool, fd, name, sizeof(name));
 	if (err == -EAGAIN)
 		err = find_shared(pool, fd, name, sizeof(name));

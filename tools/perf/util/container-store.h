@@ -22,6 +22,7 @@ struct container_use {
 	const char *name;
 };
 
+void container_store__keep_cache_dir(void);
 u64 container_store__new_token(void);
 struct container_store *container_store__new(u64 token);
 void container_store__delete(struct container_store *store);

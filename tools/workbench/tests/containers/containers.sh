@@ -145,6 +145,12 @@ live_program_and_jitdump() {
 	named ruby blue -- -i jit.data
 }
 
+kept_maps_beside_symfs() {
+	record --sample-tgid -- sh -c "box 'jit map ruby'; box 'jit map blue'"
+	mkdir root
+	named ruby blue -- --symfs root
+}
+
 symfs_is_for_one_container() {
 	mkdir -p root/tmp
 	record -N --sample-tgid --sample-task-id -- sh -c "
@@ -188,4 +194,4 @@ one_event_and_top() {
 run_cases maps_outlive_containers programs_outlive_containers through_a_pipe_and_an_archive \
 	one_that_was_running unprivileged shared_tmp_in_turn shared_tmp_at_once \
 	jitdumps_on_every_clock live_one_is_not_the_last_one live_program_and_jitdump \
-	symfs_is_for_one_container hostile_maps one_event_and_top
+	kept_maps_beside_symfs symfs_is_for_one_container hostile_maps one_event_and_top
