@@ -77,7 +77,9 @@ def _kunit(target: Target, console: Path) -> list[tap.Case]:
     if "\n{" not in text:
         return [tap.Case("(program)", "fail", "kunit.py gave no results")]
     top = json.JSONDecoder().raw_decode(text, text.index("\n{") + 1)[0]
-    cases = [tap.Case("(program)", "fail", "errors in the log")] * bool(top["misc"]["errors"])
+    # 6.12's tool has no totals.
+    errors = top.get("misc", {}).get("errors")
+    cases = [tap.Case("(program)", "fail", "errors in the log")] * bool(errors)
     groups = [("", top)]
     for prefix, group in groups:
         groups += [(f"{prefix}{sub['name']}.", sub) for sub in group["sub_groups"]]

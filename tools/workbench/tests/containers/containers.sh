@@ -52,7 +52,8 @@ maps_outlive_containers() {
 		record $option -- sh -c "box 'jit map ruby'; box 'jit map blue; rm /tmp/*'"
 		named ruby blue
 	done
-	[ "$(perf report --stdio --comms ruby,blue --sort pid_ns_id | grep -c '^ .*%')" = 2 ]
+	perf report --stdio --sort comm,pid_ns_id | awk '/ruby|blue/ { print $3 }' | sort -u >ids
+	[ "$(wc -l <ids)" = 2 ]
 }
 
 programs_outlive_containers() {

@@ -39,10 +39,10 @@ stock_trace() {
 }
 
 stock_sched() {
-	perf sched record -q -- sleep 0.3
+	perf sched record -q -- sh -c 'sleep 0.3; sleep 0.1; :'
 	perf sched timehist >table
-	grep 'sleep\[' table
-	awk '$3 ~ /^sleep\[/ { slept += last && $1 - last >= 0.29; last = $1 }
+	grep ' sh\[' table
+	awk '$3 ~ /^sh\[/ { slept += last && $1 - last >= 0.29; last = $1 }
 	     END { exit !slept }' table
 }
 

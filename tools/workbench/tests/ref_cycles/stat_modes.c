@@ -210,6 +210,12 @@ static void check(const struct mode *mode)
 {
 	bool ok = false;
 
+	if (strstr(mode->command, " -M ") &&
+	    system("perf list --raw-dump metric | grep -qw busy")) {
+		ksft_test_result_skip("%s\n", mode->name);
+		return;
+	}
+
 	for (int i = 0; i < ATTEMPTS && !ok; i++)
 		ok = holds(mode);
 	ksft_test_result(ok, "%s\n", mode->name);
