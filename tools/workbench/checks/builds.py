@@ -24,6 +24,7 @@ CROSS = {
     "arm64": ("aarch64-linux-gnu-", "arm64"),
     "i386": ("i686-linux-gnu-", "i386"),
     "arm": ("arm-linux-gnueabihf-", "armhf"),
+    "powerpc": ("powerpc64le-linux-gnu-", "ppc64el"),
     "s390": ("s390x-linux-gnu-", "s390x"),
 }
 ON = "PERF_EVENTS=y NAMESPACES=y PID_NS=y KUNIT=y PERF_BRANCH_CYCLES_KUNIT_TEST=y"
@@ -62,6 +63,8 @@ VARIANTS = {
     "i386": Variant("i386", f"{ON} {X86}", tools=True),
     "arm": Variant("arm", f"{ON} MMU=y ARCH_MULTIPLATFORM=y ARCH_MULTI_V7=y {PMUV3}"),
     "big-endian": Variant("s390", ON, tools=True),
+    "powerpc": Variant("powerpc", f"{ON} PPC64=y CPU_LITTLE_ENDIAN=y PPC_BOOK3S_64=y "
+                                  "PPC_POWERNV=y"),
     "debian-x86_64": Variant("x86_64"),
     "debian-arm64": Variant("arm64"),
 }
