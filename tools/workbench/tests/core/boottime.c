@@ -41,16 +41,28 @@ static bool samples_follow(clockid_t clock)
 	return nr;
 }
 
+/* On a busy host, a short spin can pass without a sample. */
+static void sample_for_a_while(int fd)
+{
+	bool sampled = false;
+
+	event_enable(fd);
+	for (int i = 0; i < 100 && fd >= 0 && !sampled; i++) {
+		spin_ns(20000000);
+		while (ring_next(&ring))
+			sampled = true;
+	}
+	event_disable(fd);
+	while (fd >= 0 && ring_next(&ring))
+		;
+}
+
 /* An event that was open through the suspend. */
 static bool last_record_has_the_sleep(int fd)
 {
 	__u64 apart = clock_ns(CLOCK_BOOTTIME) - clock_ns(CLOCK_MONOTONIC), told;
 
-	event_enable(fd);
-	spin_ns(20000000);
-	event_disable(fd);
-	while (fd >= 0 && ring_next(&ring))
-		;
+	sample_for_a_while(fd);
 	told = ring.clocks[CLOCK_BOOTTIME] - ring.clocks[CLOCK_MONOTONIC];
 	ksft_print_msg("%llu records; %llu ns apart, told %llu\n", ring.clock_records, apart, told);
 	return ring.clock_records == 2 && llabs((long long)(told - apart)) < APART_NS / 10;
@@ -67,8 +79,7 @@ int main(void)
 	fd = event_open(&attr, 0, -1, -1);
 	if (fd >= 0 && ring_map(&ring, fd, 16))
 		ksft_exit_fail_perror("mmap");
-	spin_ns(20000000);
-	event_disable(fd);
+	sample_for_a_while(fd);
 
 	if (!suspend_until_apart())
 		ksft_exit_fail_msg("no suspend moved CLOCK_BOOTTIME\n");

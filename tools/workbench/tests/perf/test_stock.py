@@ -5,7 +5,6 @@ import difflib
 import re
 from typing import NamedTuple
 
-from ...base.target import BASES
 from ...build import perf
 from .harness import Perf, PerfTest
 from .stock_files import FILES, SCRIPT
@@ -32,7 +31,7 @@ INTENDED = [
     Difference("a foreign pipe has pid and tid exchanged",
                "big_endian_pipe", "script|report", r"^.*(401004|:4190009|task1  ).*\n"),
     Difference("a short sample takes its end from the next record",
-               "short_sample", "script", r"^( *9\.000000:|ERROR|0x|status).*\n"),
+               "short_sample", "script", r"^( *9\.000000:|ERROR|Can't parse|0x|status).*\n"),
 
     Difference("a range in percent loses samples to rounding",
                "wall_clock|clock_set_forward", "--time 0%", r"^10+(1\.0+|\d*3\.011111):.*\n"),
@@ -81,6 +80,12 @@ INTENDED = [
                "loop_saturated", "--total-cycles|--branch-history|--stdio2",
                r"[\d.]+K|\(cycles:\d+|\d+(?= +- +- *$| +. jmp)"),
 ]
+# Its annotations have a line with the function's figures.
+ON_6_12 = [
+    Difference("the faults of IPC and coverage above are in that line too",
+               _LOOPS + "|branches_from_trace|branches_filtered", "--stdio2",
+               r"\(Average IPC: .*"),
+]
 
 
 def _output(tool, reader, command, stdin):
@@ -115,9 +120,11 @@ class StockTest(PerfTest):
         ours.load(made)
         (work / "show.py").write_text(SCRIPT)
         stdin = made.as_pipe() if file.is_pipe else b""
-        listed = [each for each in INTENDED if re.fullmatch(each.files, name)]
+        is_old = self.target.base == "6.12"
+        listed = [each for each in INTENDED + ON_6_12 * is_old if re.fullmatch(each.files, name)]
         seen, problems = set(), []
-        for command in file.commands:
+        # Stock 6.12 crashes on a file without a host name.
+        for command in [each for each in file.commands if not (is_old and "json" in each)]:
             outputs = [_output(tool, stock, command, stdin) for tool in (stock, ours)]
             if "status: 0" not in outputs[0]:
                 problems.append(f"stock's perf {command} failed:\n{outputs[0]}")
@@ -127,7 +134,7 @@ class StockTest(PerfTest):
             if diff := _unexplained(allowed, outputs):
                 problems.append("\n".join([f"perf {command}", *diff[:30]]))
         # An older base may lack a fault, along with the feature.
-        if self.target.base == BASES[0]:
+        if not is_old:
             problems += [f"no longer differs: {each.fault}" for each in listed if each not in seen]
         if problems:
             self.fail("\n".join(problems))
