@@ -14,7 +14,9 @@ from ...build import programs
 def _hashes(target: Target, machine: Machine) -> list[str]:
     program = programs.build(target, Path(__file__).with_name("same_bytes.c"))
     job = vm.Job("same-bytes", "/same_bytes", {"/same_bytes": program}, "norandmaps")
-    exact = replace(machine, icount=True, accel="tcg")
+    # With one cycle to the instruction, a branch's cycles do not depend on when it ran.
+    exact = replace(machine, icount=True, accel="tcg",
+                    cpu=f"{machine.cpu},core-frequency=1000000000")
     return vm.boot(build.image(target), exact, job).checked().splitlines()
 
 
