@@ -132,9 +132,15 @@ static bool look_at(struct container_tracker *tracker, struct process *process)
 	process->round = tracker->round;
 	process->was_there = now.mnt_ns && pid_ns && !fstat(now.root, &now.root_st);
 
-	if (!process->was_there ||
-	    (view && view->mnt_ns == now.mnt_ns && same_file(&view->root_st, &now.root_st))) {
+	if (!process->was_there) {
 		/* It keeps the view that it has. */
+	} else if (view && view->mnt_ns == now.mnt_ns && same_file(&view->root_st, &now.root_st)) {
+		/* A look during unshare() can get the root of the namespace that was left. */
+		close_if_open(view->root);
+		close_if_open(view->mounts);
+		view->root = now.root;
+		view->mounts = now.mounts;
+		return true;
 	} else if (now.mnt_ns == tracker->mnt_ns && pid_ns == tracker->pid_ns &&
 		   same_file(&now.root_st, &tracker->root_st)) {
 		process__set_view(process, NULL);

@@ -18,8 +18,10 @@ from pathlib import Path
 from typing import Any
 
 RECORD = "perf record -q -o perf.data -N -k realtime --sample-tgid --sample-simd"
-# The container says who it is, and then becomes the program.
-CONTAINER = "unshare -pfm --mount-proc sh -c 'stat -Lc %i /proc/self/ns/pid >ns; exec \"$@\"' -"
+# The container says who it is, and then becomes the program. Static programs start it,
+# since 6.12's unwinder may take a library's address from before an exec.
+CONTAINER = ("busybox unshare -pfm --mount-proc busybox sh -c "
+             "'stat -Lc %i /proc/self/ns/pid >ns; exec \"$@\"' -")
 DUMP = """
 import json
 def process_event(event):

@@ -4,9 +4,13 @@
 # shellcheck source=/dev/null
 . /lib/tap.sh
 
+# Usage: packets TERMS [COMMAND...]
 # Leaves each packet of the records as its offset in the record and its description.
 packets() {
-	perf record -q -B -N -e "arm_spe/$1/u" -c 4096 -- chase 1024 100000
+	terms=$1
+	shift
+	[ $# != 0 ] || set -- chase 1024 100000
+	perf record -q -B -N -e "arm_spe/$terms/u" -c 4096 -- "$@"
 	perf report -D | awk '/^\.  [0-9a-f]{8}:/ {
 		digit = index("0123456789abcdef", substr($2, 7, 1)) - 1
 		print digit % 4 * 16 + index("0123456789abcdef", substr($2, 8, 1)) - 1, substr($0, 62)
@@ -49,7 +53,7 @@ stores_have_no_cache_event() {
 }
 
 every_branch_has_a_target() {
-	packets branch_filter=1
+	packets branch_filter=1 awk 'BEGIN { for (i = 0; i < 5000; i++) sum += i }'
 	grep -q NOT-TAKEN packets
 	[ "$(grep -c ' TGT ' packets)" -ge $(($(grep -c ' PC ' packets) - 2)) ]
 }
