@@ -55,7 +55,9 @@ def _counts(target: Target, saved: Path) -> Iterator[tuple[Line, int]]:
 
 def _in_guest(test: plan.Test, base: str) -> bool:
     """The tests of the kernel. Those of perf and the models take longer, and add nothing."""
-    return base in test.bases and not (test.host or test.units or test.stock or test.all_packages)
+    # The shared directory would not survive a suspend.
+    return base in test.bases and "suspend" not in test.args and \
+        not (test.host or test.units or test.stock or test.all_packages)
 
 
 def run(options: Options) -> int:

@@ -87,12 +87,13 @@ one_that_was_running() {
 	named ruby
 }
 
+# The host's jit would get into the build-id cache, and lend its names to ruby's copy.
 unprivileged() {
 	chmod 777 .
 	cat >steps <<-END
 		export HOME=$PWD BOX_FLAGS=-r
 		perf record -q -e cpu-clock:u -F 200 --sample-tgid -- \
-			sh -c "box 'native ruby'; box 'jit map blue'"
+			sh -c "box 'native ruby'; box 'cp /bin/jit /app; /app/jit map blue'"
 	END
 	su -s /bin/sh nobody steps
 	named ruby blue -- -f

@@ -18,10 +18,8 @@ from pathlib import Path
 from typing import Any
 
 RECORD = "perf record -q -o perf.data -N -k realtime --sample-tgid --sample-simd"
-# The container says who it is, and then becomes the program. Static programs start it,
-# since 6.12's unwinder may take a library's address from before an exec.
-CONTAINER = ("busybox unshare -pfm --mount-proc busybox sh -c "
-             "'stat -Lc %i /proc/self/ns/pid >ns; exec \"$@\"' -")
+# The container says who it is, and then becomes the program.
+CONTAINER = "unshare -pfm --mount-proc sh -c 'stat -Lc %i /proc/self/ns/pid >ns; exec \"$@\"' -"
 DUMP = """
 import json
 def process_event(event):
@@ -84,7 +82,9 @@ def compressor() -> None:
 
 def cplusplus() -> None:
     Path("big.c").write_text("int f(int x){if(x>1){return f(x-1)*x;}else{return 1;}}\n" * 600)
-    sh(f"{RECORD} -e cpu-clock:u -F 100 --call-graph dwarf -- {CONTAINER} astyle big.c")
+    # 6.12's unwinder takes the lowest address that libc has had, also before an exec.
+    fixed = "setarch $(uname -m) -R" if sh("uname -r").startswith("6.12.") else ""
+    sh(f"{fixed} {RECORD} -e cpu-clock:u -F 100 --call-graph dwarf -- {CONTAINER} astyle big.c")
     found = samples("astyle")
     in_container(found)
     named = [s for s in found if "astyle::" in (s["symbol"] or "")]
