@@ -35,6 +35,25 @@ asm(".pushsection .text\n.balign 4\n"
 	"cbz x3, 1f\nsmstop sm\n1:\n"
 	"ret\n.popsection");
 
+/* A loop of one instruction for each predicate register. Pn has n + 1 lanes on. */
+ASM_FUNCTION(use_predicates, long rounds, long streaming);
+ASM_LABEL(use_predicates_ip);
+
+#define PREDICATES	16
+#define EACH_PREDICATE	".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n"
+
+asm(".pushsection .text\n.balign 4\n"
+	".arch_extension sve\n.arch_extension sme\n"
+	".globl use_predicates, use_predicates_ip\n"
+	"use_predicates:\n"
+	"cbz x1, 1f\nsmstart sm\n1:\n"
+	EACH_PREDICATE "mov x2, #\\n + 1\nwhilelo p\\n\\().s, xzr, x2\n.endr\n"
+	"use_predicates_ip:\n"
+	EACH_PREDICATE "mov z0.s, p\\n/m, #1\n.endr\n"
+	"subs x0, x0, #1\nb.ne use_predicates_ip\n"
+	"cbz x1, 1f\nsmstop sm\n1:\n"
+	"ret\n.popsection");
+
 static struct ring ring;
 
 FIXTURE(lanes) {
@@ -108,6 +127,26 @@ TEST_F(lanes, one_none_and_all)
 	expect_active(_metadata, &self->attr, variant->streaming, 1);
 	expect_active(_metadata, &self->attr, variant->streaming, 0);
 	expect_active(_metadata, &self->attr, variant->streaming, LANES);
+}
+
+TEST_F(lanes, each_predicate_register)
+{
+	unsigned int seen = 0;
+	struct sample s;
+
+	for (int tries = 0; seen != (1U << PREDICATES) - 1; tries++) {
+		ASSERT_GT(SAMPLES, tries);
+		use_predicates(ROUNDS, variant->streaming);
+
+		while (ring_next_sample(&ring, &self->attr, &s)) {
+			__u64 n = (s.ip - (unsigned long)use_predicates_ip) / 4;
+
+			if (n >= PREDICATES)
+				continue;
+			ASSERT_EQ(n + 1, (__u64)s.op.active);
+			seen |= 1U << n;
+		}
+	}
 }
 
 TEST_F(lanes, beside_another_task)

@@ -6,7 +6,7 @@
 #include "perf_test_ref.h"
 
 #define TOLERANCE	0.05
-#define TURNS		4
+#define TURNS		2
 #define ATTEMPTS	5
 
 struct kind {
@@ -40,13 +40,13 @@ static double worst_ratio(struct kind kinds[2])
 		ioctl(kinds[i].fd, PERF_EVENT_IOC_RESET, 0);
 		kinds[i].busy_ns = 0;
 	}
-	/* Three times as long on the second, so that a mix-up shows. */
+	/* Three times as long on the second, so that a mix-up shows. A move takes time too. */
 	for (int turn = 0; turn < 2 * TURNS; turn++) {
 		struct kind *kind = &kinds[turn % 2];
 		__u64 start = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 
 		pin_to_cpu(kind->pmu.cpu);
-		spin_ns((turn % 2 ? 60 : 20) * NS_PER_MS);
+		spin_ns((turn % 2 ? 450 : 150) * NS_PER_MS);
 		kind->busy_ns += clock_ns(CLOCK_THREAD_CPUTIME_ID) - start;
 	}
 

@@ -5,6 +5,7 @@ Each case profiles a program from Debian, and checks perf's answer against anoth
 """
 
 import bisect
+import ctypes
 import glob
 import json
 import os
@@ -27,6 +28,7 @@ def process_event(event):
     more = {key: event.get(key) for key in ("comm", "dso", "symbol", "dso_map_start", "map_pgoff")}
     print(json.dumps({**event["sample"], **more, "chain": chain}))
 """
+ADDR_NO_RANDOMIZE = 0x40000
 Sample = dict[str, Any]
 
 
@@ -83,8 +85,9 @@ def compressor() -> None:
 def cplusplus() -> None:
     Path("big.c").write_text("int f(int x){if(x>1){return f(x-1)*x;}else{return 1;}}\n" * 600)
     # 6.12's unwinder takes the lowest address that libc has had, also before an exec.
-    fixed = "setarch $(uname -m) -R" if sh("uname -r").startswith("6.12.") else ""
-    sh(f"{fixed} {RECORD} -e cpu-clock:u -F 100 --call-graph dwarf -- {CONTAINER} astyle big.c")
+    if sh("uname -r").startswith("6.12."):
+        ctypes.CDLL(None).personality(ADDR_NO_RANDOMIZE)
+    sh(f"{RECORD} -e cpu-clock:u -F 100 --call-graph dwarf -- {CONTAINER} astyle big.c")
     found = samples("astyle")
     in_container(found)
     named = [s for s in found if "astyle::" in (s["symbol"] or "")]
