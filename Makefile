@@ -15,9 +15,9 @@ Targets
   stress         storms on a KASAN and lockdep kernel [DURATION=300 SEED=n]
   lint           checkpatch, sparse, W=1, shellcheck, ruff and mypy on our code
   check-builds   our code with other configs, compilers and architectures; Sphinx
-  check-series   git am both series, and build what each commit touches
+  check-series   git am both series and each topic, and build what each touches
   check-translator  with the models off, QEMU translates as without the series
-  series         write both series as mail, with cover letters
+  series         write both series as mail, whole and by topic, with cover letters
   apply          commit the kernel series to a new branch of the git tree KSRC
   deb            build and prove kernel, header and perf packages [CONFIG=file]
   fuzz           fuzz the parsers on the host, with RUNS inputs each (10000000)
@@ -45,6 +45,7 @@ Variables
   QEMU_ARGS='a b'    more QEMU arguments
   KSRC=dir           your kernel tree as the base; it is never modified
   O=dir              where to build (under ~/.cache/perf-series)
+  TOPICS='a b'       only these topics of tools/series/linux/series, and what they need
   TESTS='a b'        only these tests, benchmarks or lint checks
 endef
 
@@ -57,7 +58,7 @@ TARGETS += fuzz oracle
 TARGETS += kernel qemu perf tree refresh clean
 
 # Users' text stays text: it goes through the environment, and make expands no $ in it.
-TEXTS := APPEND ARGS CONFIG KSRC PACKAGES PROG QEMU_ARGS SHARE
+TEXTS := APPEND ARGS CONFIG KSRC PACKAGES PROG QEMU_ARGS SHARE TOPICS
 $(foreach name,$(TEXTS),$(eval override $(name) := $$(value $(name))))
 export $(TEXTS) HELP
 

@@ -9,29 +9,16 @@
 #include <linux/perf/arm_pmuv3.h>
 #include <linux/perf/ref_time.h>
 
-#include <asm/cputype.h>
+#include <asm/cpufeature.h>
 #include <clocksource/arm_arch_timer.h>
 
 #include "arm_pmuv3_ref_cycles.h"
 
 #ifdef CONFIG_ARM64
-/*
- * The cores of ARM64_WORKAROUND_BROKEN_AMU_CONSTCNT. That capability is only
- * detected with CONFIG_ARM64_AMU_EXTN, which the PMU event does not need.
- */
-static const struct midr_range broken_cnt_cycles_cpus[] = {
-	MIDR_RANGE(MIDR_CORTEX_A510, 0, 0, 1, 1),	/* erratum 2457168 */
-	MIDR_RANGE(MIDR_CORTEX_A720, 0, 0, 0, 2),	/* erratum 4689339 */
-	MIDR_RANGE(MIDR_CORTEX_A720AE, 0, 0, 0, 1),	/* erratum 4689340 */
-	MIDR_RANGE(MIDR_CORTEX_A725, 0, 0, 0, 2),	/* erratum 3821522 */
-	MIDR_RANGE(MIDR_NEOVERSE_N3, 0, 0, 0, 1),	/* erratum 4689341 */
-	MIDR_RANGE(MIDR_C1_PRO, 0, 0, 1, 3),		/* erratum 4689344 */
-	{}
-};
-
+/* The errata of the AMU's constant counter apply to this event too. */
 static bool cnt_cycles_is_reliable(void)
 {
-	return !is_midr_in_range_list(broken_cnt_cycles_cpus);
+	return !this_cpu_has_cap(ARM64_WORKAROUND_BROKEN_AMU_CONSTCNT);
 }
 #else
 /* A 32-bit kernel does not track these errata. */

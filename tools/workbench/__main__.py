@@ -83,7 +83,11 @@ def main() -> int:
     try:
         if len(sys.argv) != 2 or sys.argv[1] not in TARGETS:
             raise Failure(f"name one of: {' '.join(TARGETS)}")
-        return TARGETS[sys.argv[1]](from_environment()) or 0
+        options = from_environment()
+        # An unknown topic is refused before anything is fetched.
+        if options.target.topics:
+            tree.linux_series(options.target.patched()).applied_topics()
+        return TARGETS[sys.argv[1]](options) or 0
     except Failure as error:
         say(f"error: {error}")
     except OSError as error:

@@ -17,7 +17,7 @@ FLAVOURS = ("nohz-full", "kvm")
 VARIABLES = (
     "APPEND", "ARCH", "ARGS", "BASE", "CONFIG", "DURATION", "FLAVOUR", "FUZZ", "GDB", "ICOUNT",
     "KSRC", "MACHINE", "O", "PACKAGES", "PATCH", "PERF", "PROG", "QEMU_ARGS", "RUNS", "SEED",
-    "SHARE", "SMP", "STOCK", "TESTS",
+    "SHARE", "SMP", "STOCK", "TESTS", "TOPICS",
 )
 
 
@@ -144,6 +144,6 @@ def from_environment() -> Options:
     target = Target(
         _base(given, ksrc), ARCHES[machine.arch], _output_dir(given, ksrc), ksrc,
         given.flag("STOCK"), (*sorted(set(flavours)), *["gdb"] * machine.gdb),
-        given.get("FUZZ") == "1",
+        given.get("FUZZ") == "1", tuple(sorted(set(given.get("TOPICS", "").split()))),
     )
     return Options(target, machine, given)

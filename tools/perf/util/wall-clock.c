@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
+#include <linux/bits.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <linux/time64.h>
@@ -19,6 +20,8 @@
 #include "evsel.h"
 
 #define DATE_FORMAT	"%Y-%m-%dT%H:%M:%S"
+/* Those of --sample-tgid and --sample-simd, which no file from before dates has. */
+#define FIELDS_WITH_DATES	GENMASK_ULL(30, 29)
 
 static enum { BY_FILE, DATES, SECONDS } style;
 /* By the option. perfconfig is for all files, also those that can have no dates. */
@@ -66,7 +69,7 @@ static bool predates_dates(const struct evsel *evsel)
 	const struct perf_event_attr *attr = &evsel->core.attr;
 
 	return (attr->type == PERF_TYPE_SOFTWARE || !evsel__has_wall_clock(evsel)) &&
-	       !(attr->sample_type & (PERF_SAMPLE_TGID | PERF_SAMPLE_SIMD_FLAGS));
+	       !(attr->sample_type & FIELDS_WITH_DATES);
 }
 
 bool evsel__shows_dates(const struct evsel *evsel)

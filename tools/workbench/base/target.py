@@ -29,11 +29,14 @@ class Target:
     flavours: tuple[str, ...] = ()
     # Apply what fits of the series.
     fuzz: bool = False
+    # Only these topics of the kernel series, and what they need.
+    topics: tuple[str, ...] = ()
 
     @property
     def dir(self) -> Path:
         """Holds one kernel work tree and all that is built from it."""
-        return self.out / (self.base + ("-stock" if self.is_stock else ""))
+        kind = "stock" if self.is_stock else "+".join(self.topics)
+        return self.out / "-".join(filter(None, (self.base, kind)))
 
     def stock(self) -> "Target":
         return replace(self, is_stock=True)

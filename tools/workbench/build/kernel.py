@@ -52,15 +52,16 @@ def make(
 def wanted_config(target: Target) -> list[str]:
     """The lines of the fragments; of two for one option, the later one.
 
-    A line that ends in '# 7.3' or '# arm64' is for that base or architecture alone.
+    A line that ends in '# 7.3', '# arm64' or '# spe' is for that base, architecture or topic.
     """
     arch = target.arch.name
     names = ["common", arch, *([] if target.is_stock else ["series"]), *target.flavours]
+    true = {target.base, arch, *tree.linux_series(target).applied_topics()}
     lines = {}
     for name in names:
         for line in (CONFIGS / f"{name}.config").read_text().splitlines():
             setting, _, only = line.partition(" # ")
-            if line.startswith("CONFIG_") and set(only.split()) <= {target.base, arch}:
+            if line.startswith("CONFIG_") and set(only.split()) <= true:
                 lines[setting.partition("=")[0]] = setting
     return list(lines.values())
 

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
-"""`make check-series`: `git am` on pristine trees, and a build at every commit."""
+"""`make check-series`: `git am` on pristine trees, and a build at every commit and topic."""
 
 import json
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from ..base import git, tap
@@ -12,7 +13,7 @@ from ..base.process import Failure, digest, locked, outdated, output, say
 from ..base.target import Target
 from ..build import kernel, manual, objects, perf, programs, qemu
 from ..options import Options
-from ..trees import mail, tree
+from ..trees import mail, stack, tree
 from ..trees.patches import Patch
 
 # Where code for one architecture alone is.
@@ -54,14 +55,18 @@ class Symbols:
         return text
 
 
-def _commits(work: tree.Tree, top: Path, out: Path) -> Iterator[tuple[str, list[str]]]:
-    """Apply the mail to a pristine tree in top; yield each patch's title and files."""
+def _pristine(work: tree.Tree, top: Path) -> None:
     if not (top / ".git/HEAD").exists():
         tree.init(top, work.source)
     if (top / ".git/rebase-apply").exists():
         git.git(top, "am", "--quit")
     say(f"  checking out {work.source.title} in {top}")
     git.git(top, "reset", "--hard", work.source.commit)
+
+
+def _commits(work: tree.Tree, top: Path, out: Path) -> Iterator[tuple[str, list[str]]]:
+    """Apply the mail to a pristine tree in top; yield each patch's title and files."""
+    _pristine(work, top)
     patches = mail.write(work, out)
     for number, patch in enumerate(patches, 1):
         git.git(top, "am", patch)
@@ -127,6 +132,7 @@ def linux(target: Target, arches: list[str]) -> str:
     top = target.out / f"check-series-{target.base}/linux"
     symbols = {name: Symbols() for name in (*arches, "perf")}
     so_far: list[str] = []
+    patches = [layer.patch for layer in work.layers()]
     text = ""
     with locked(top):
         for title, paths in _commits(work, top, mail.directory(target, work)):
@@ -137,8 +143,24 @@ def linux(target: Target, arches: list[str]) -> str:
             except Failure as error:
                 say(str(error))
                 text += f"'{title}': {error}\n"
-        return text + "".join(each.too_early(work.patches, perf.object_of)
-                              for each in symbols.values())
+        return text + "".join(each.too_early(patches, perf.object_of) for each in symbols.values())
+
+
+def topic(target: Target, arches: list[str], name: str) -> str:
+    """Apply its mail to a pristine tree and what it needs, and build what it touches."""
+    work = tree.linux(replace(target, topics=()))
+    top = target.out / f"check-series-{target.base}/linux"
+    whole = work.layers()
+    needs = stack.only(whole, work.series.patches_of(work.series.topics()[name].needs), work.source)
+    with locked(top):
+        _pristine(work, top)
+        base = [work.source.commit, *stack.commit(top, work.source.commit, needs, "refs/needs")][-1]
+        git.git(top, "reset", "--hard", base)
+        git.git(top, "am", *mail.write_topic(work, whole, name,
+                                             mail.topic_directory(target, work, name)))
+        paths = git.git(top, "diff", "--name-only", base, "HEAD").splitlines()
+        _build(replace(target, topics=(name,)), arches, top, paths, paths)
+    return ""
 
 
 def qemu_series(target: Target) -> str:
@@ -167,5 +189,9 @@ def qemu_series(target: Target) -> str:
 
 def run(options: Options) -> int:
     target = options.target.patched()
-    checks = {"linux": lambda: linux(target, options.arches), "qemu": lambda: qemu_series(target)}
+    checks: dict[str, Callable[[], str]] = {
+        "linux": lambda: linux(target, options.arches), "qemu": lambda: qemu_series(target),
+    }
+    for name in mail.postings(tree.linux_series(target)):
+        checks[name] = partial(topic, target, options.arches, name)
     return tap.run_checks(checks, options.given.selected(checks))

@@ -4,7 +4,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from ..base.process import Failure
 from ..base.tap import Case
 from ..base.target import BASES, ROOT, Target
 from ..build import kernel, perf, programs
+from ..trees import mail, tree
 from . import core, fuzz, qemu_arm, simd, units
 from . import perf as perf_suite
 from . import programs as programs_suite
@@ -96,7 +97,10 @@ class Test:
     seconds: int = 500
     # Every case also passes on the stock kernel.
     stock: bool = False
+    # With TOPICS, it runs if all of these are applied. A kselftest runs if its file is.
+    topics: list[str] = field(default_factory=list)
     # Per machine, architecture or base, a pattern for the cases whose feature that one lacks.
+    # Per topic, one for the cases that need it.
     may_skip: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -120,9 +124,20 @@ class Test:
     def passes_on_stock(self, case: str) -> bool:
         return self.stock or "stock" in re.split(r"[\W_]+", case)
 
-    def skip_allowed(self, machine: str, base: str, case: str) -> bool:
+    def skip_allowed(self, machine: str, target: Target, case: str) -> bool:
+        series = tree.linux_series(target)
+        left_out = set(series.topics()).difference(series.applied_topics())
         return any(re.search(pattern, case) for lacking, pattern in self.may_skip.items()
-                   if lacking in (machine, MACHINES[machine].arch, base))
+                   if lacking in (machine, MACHINES[machine].arch, target.base, *left_out))
+
+    def applies_to(self, target: Target) -> bool:
+        if target.base not in self.bases or not target.topics:
+            return target.base in self.bases
+        work = tree.linux(target.patched())
+        if self.is_selftest:
+            return (work.path / programs.SELFTESTS / f"{self.name}.c").exists()
+        return set(self.topics or mail.postings(replace(work.series, wanted=()))) <= \
+            set(work.series.applied_topics())
 
 
 def load() -> list[Test]:

@@ -47,7 +47,7 @@ def _label(test: plan.Test) -> str:
 def _judge(target: Target, machine: str, test: plan.Test, cases: list[tap.Case]) -> list[Outcome]:
     outcomes = []
     for case in cases:
-        if case.verdict == "skip" and not test.skip_allowed(machine, target.base, case.name):
+        if case.verdict == "skip" and not test.skip_allowed(machine, target, case.name):
             case = tap.Case(case.name, "fail", f"skipped, but {machine} has this: {case.note}")
         outcomes.append(Outcome(f"{machine} {_label(test)}", case, test.passes_on_stock(case.name)))
     return outcomes
@@ -173,10 +173,10 @@ def verdict(target: Target, outcomes: list[Outcome]) -> int:
 
 
 def run(options: Options, everywhere: bool = False) -> int:
-    tests = [test for test in plan.load() if options.target.base in test.bases]
+    tests = [test for test in plan.load() if test.applies_to(options.target)]
     names = options.given.selected(test.name for test in tests)
     seed = options.given.number("SEED", 1, 1, 2**32 - 1)
-    if not options.given.keys() & {"ARCH", "MACHINE", "TESTS"}:
+    if not options.given.keys() & {"ARCH", "MACHINE", "TESTS", "TOPICS"}:
         packages.require(*packages.TEST)
     outcomes = []
     for machine in options.machines:

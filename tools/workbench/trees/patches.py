@@ -2,6 +2,7 @@
 """The stored form of a series: an ordered list, and one file per patch."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from ..base.process import Failure, digest, write_if_changed
 from ..base.target import ROOT
 
 SERIES = ROOT / "tools/series"
+# What the kernel's guide to submitting patches allows.
+MAX_PATCHES = 15
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,12 @@ class Patch:
 
     def values(self, key: str) -> list[str]:
         return [value for name, value in self.fields if name == key]
+
+
+@dataclass(frozen=True)
+class Topic:
+    needs: list[str]
+    patches: list[str]
 
 
 def parse_hunks(diff: str) -> list[Hunk]:
@@ -98,18 +107,46 @@ class Series:
     overlay: Path
     base: str = ""
     variant: str = ""
+    # The topics to apply, with what they need. With none, all are.
+    wanted: tuple[str, ...] = ()
 
     @property
     def dir(self) -> Path:
         return SERIES / self.name
 
-    def _names(self) -> list[str]:
-        names = []
+    def topics(self) -> dict[str, Topic]:
+        """In order. The patches before the first topic are in one without a name."""
+        topic = Topic([], [])
+        topics = {"": topic}
         for line in _text(self.dir / "series").splitlines():
-            words = line.partition("#")[0].split()
-            if words and (len(words) == 1 or self.base in words[1:]):
-                names.append(words[0].removesuffix(".patch"))
-        return names
+            first, *rest = line.partition("#")[0].split() or [""]
+            if first.startswith("["):
+                name = first.strip("[]")
+                if not re.fullmatch(r"\[[\w-]+\]", first) or name in topics:
+                    raise Failure(f"{self.dir}/series: '{line}' does not start a new [topic]")
+                for need in set(rest) - set(topics):
+                    raise Failure(f"{self.dir}/series: {name} needs {need}, no earlier topic")
+                topic = topics[name] = Topic(rest, [])
+            elif first and (not rest or self.base in rest):
+                topic.patches.append(first.removesuffix(".patch"))
+        return topics
+
+    def closure(self, wanted: Iterable[str]) -> list[str]:
+        """These topics and all that they need, in order."""
+        topics, found = self.topics(), set(wanted)
+        for name in found - set(topics):
+            raise Failure(f"TOPICS={name} is not one of: {', '.join(filter(None, topics))}")
+        for name in reversed(topics):
+            found.update(topics[name].needs if name in found else ())
+        return [name for name in topics if name in found]
+
+    def patches_of(self, wanted: Iterable[str]) -> list[str]:
+        topics = self.topics()
+        return list(dict.fromkeys(patch for name in self.closure(wanted)
+                                  for patch in topics[name].patches))
+
+    def applied_topics(self) -> list[str]:
+        return self.closure(self.wanted or self.topics())
 
     def _shared(self, name: str) -> Patch:
         path = self.dir / f"{name}.patch"
@@ -121,7 +158,8 @@ class Series:
         return self.dir / self.variant / f"{name}.patch"
 
     def load(self) -> list[Patch]:
-        patches = [self._shared(name) for name in self._names()]
+        """The patches of all topics."""
+        patches = [self._shared(name) for name in self.patches_of(self.topics())]
         for patch in patches:
             if self.variant and self._variant_path(patch.name).exists():
                 own = read_patch(self._variant_path(patch.name))

@@ -1,103 +1,30 @@
 # SPDX-License-Identifier: GPL-2.0
 """`make refresh`: write a work tree's edits back into the series.
 
-Every line that a file ever has gets the patch that adds it and the patch that
-removes it. An edit then only adds such lines or shortens their lives, so it
-never conflicts with the patches that come after the one it joins.
+An edit only adds lines to a file's history or shortens their lives, so it never
+conflicts with the patches that come after the one it joins.
 """
 
-import re
-import subprocess
-import tempfile
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ..base import git
 from ..base.process import Failure, say, write_if_changed
 from ..base.target import Target
 from . import stack, tree
+from .history import History, changes_between
 from .patches import Hunk, Patch, parse_hunks
-
-BASE = -1
-NEVER = 1 << 30
-
-
-@dataclass
-class Line:
-    text: bytes
-    added: int
-    removed: int = NEVER
-
-
-@dataclass
-class Change:
-    """Replaces count lines from start."""
-
-    start: int
-    count: int
-    lines: list[bytes]
-
-
-def _changes(old: bytes, new: bytes) -> list[Change]:
-    with tempfile.TemporaryDirectory() as work:
-        (Path(work) / "old").write_bytes(old)
-        (Path(work) / "new").write_bytes(new)
-        diff = subprocess.run(["git", "diff", "--no-index", "--text", "-U0", "old", "new"],
-                              cwd=work, capture_output=True, check=False).stdout
-    lines = _split(new)
-    changes = []
-    for found in re.findall(rb"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", diff, re.MULTILINE):
-        start, count, to, length = (int(number or 1) for number in found)
-        changes.append(Change(start - bool(count), count, lines[to - 1 : to - 1 + length]))
-    return changes
-
-
-def _split(data: bytes) -> list[bytes]:
-    return re.findall(rb"[^\n]*\n|[^\n]+", data)
-
-
-class History:
-    """One file through the whole series."""
-
-    def __init__(self, base: bytes) -> None:
-        self.lines = [Line(text, BASE) for text in _split(base)]
-
-    def at(self, patch: int) -> bytes:
-        return b"".join(ln.text for ln in self.lines if ln.added <= patch < ln.removed)
-
-    def _alive(self) -> list[int]:
-        return [i for i, line in enumerate(self.lines) if line.removed == NEVER]
-
-    def owners(self, change: Change) -> set[int]:
-        """The patches that wrote the changed lines or, failing that, the lines around."""
-        alive = self._alive()
-        for margin in (0, 1):
-            near = alive[max(change.start - margin, 0) : change.start + change.count + margin]
-            if found := {self.lines[i].added for i in near} - {BASE}:
-                return found
-        return set()
-
-    def apply(self, changes: list[tuple[Change, int]]) -> None:
-        alive = [*self._alive(), len(self.lines)]
-        for change, patch in reversed(changes):
-            end = change.start + change.count
-            for i in alive[change.start : end]:
-                self.lines[i].removed = max(patch, self.lines[i].added)
-            place = alive[end - 1] + 1 if end else 0
-            self.lines[place:place] = [Line(text, patch) for text in change.lines]
 
 
 def _absorb(work: tree.Tree, layers: list[stack.Layer], path: str, chosen: int | None) -> None:
     base = stack.file_at(work.path, work.source.commit, path)
     if not base or not (work.path / path).exists():
         raise Failure(f"{path}: a hunk cannot add or remove a file; see File: in development.md")
-    history = History(base.data)
-    touching = [i for i, layer in enumerate(layers) if path in layer.files]
-    for i in touching:
-        history.apply([(c, i) for c in _changes(history.at(i), layers[i].files[path].data)])
+    touching = stack.versions(layers, path)
+    history = History(base.data, touching)
 
     placed = []
-    for change in _changes(history.at(len(layers)), (work.path / path).read_bytes()):
+    for change in changes_between(history.at(len(layers)), (work.path / path).read_bytes()):
         owners = {chosen} if chosen is not None else history.owners(change) or set(touching)
         if len(owners) != 1:
             names = ", ".join(layers[i].patch.name for i in sorted(owners))
@@ -168,6 +95,8 @@ def write_back(work: tree.Tree, name: str | None) -> None:
 def run(target: Target, name: str | None) -> None:
     if target.is_stock:
         raise Failure("STOCK=1 has no series to refresh")
+    if target.topics:
+        raise Failure("a tree with TOPICS cannot be refreshed: edit that of the whole series")
     trees = [tree.linux(target), tree.qemu(target)]
     if name:
         trees = [work for work in trees if any(patch.name == name for patch in work.patches)]

@@ -13,6 +13,7 @@ from pathlib import Path
 from ..base import git
 from ..base.process import Failure, say
 from ..base.target import ROOT
+from .history import History
 from .patches import Hunk, Patch, Series, format_hunks
 from .sources import Source
 
@@ -136,6 +137,42 @@ def build(series: Series, patches: list[Patch], source: Source, fuzz: bool) -> l
                 files[KCONFIG] = File(_kconfig(symbols))
             layers.append(Layer(patch, files))
     return layers
+
+
+def versions(layers: list[Layer], path: str) -> dict[int, bytes]:
+    return {i: layer.files[path].data for i, layer in enumerate(layers) if path in layer.files}
+
+
+def only(layers: list[Layer], names: list[str], source: Source) -> list[Layer]:
+    """The layers of the named patches, in that order, as if the series had no others."""
+    numbers = {layer.patch.name: i for i, layer in enumerate(layers)}
+    if names == list(numbers):
+        return layers
+    histories: dict[str, History] = {}
+    kept: list[int] = []
+    result = []
+    for name in names:
+        kept.append(numbers[name])
+        patch, files = layers[kept[-1]].patch, dict(layers[kept[-1]].files)
+        for path in files.keys() - {KCONFIG, *patch.values("File")}:
+            if path not in histories:
+                base = file_at(source.repo, source.commit, path)
+                histories[path] = History(base.data if base else b"", versions(layers, path))
+            for other in histories[path].rewritten_by(kept[-1]).difference(kept):
+                raise Failure(f"patch {name} changes lines that {layers[other].patch.name} adds "
+                              f"to {path}, so its topic needs that one's")
+            files[path] = File(histories[path].with_only(kept), files[path].executable)
+        if KCONFIG in files:
+            files[KCONFIG] = File(_kconfig([symbol for i in kept
+                                            for symbol in layers[i].patch.values("Config")]))
+        result.append(Layer(patch, files))
+    return result
+
+
+def wanted(series: Series, patches: list[Patch], source: Source, fuzz: bool) -> list[Layer]:
+    """The layers of the topics that the series wants."""
+    layers = build(series, patches, source, fuzz)
+    return only(layers, series.patches_of(series.wanted), source) if series.wanted else layers
 
 
 def commit(repo: Path, base: str, layers: list[Layer], ref: str, author: str = "") -> list[str]:

@@ -38,7 +38,7 @@ class Tree:
         return self.git("diff", "--name-only", "--no-renames", SYNCED).splitlines()
 
     def layers(self) -> list[stack.Layer]:
-        return stack.build(self.series, self.patches, self.source, self.fuzz)
+        return stack.wanted(self.series, self.patches, self.source, self.fuzz)
 
 
 def init(path: Path, source: sources.Source) -> None:
@@ -100,6 +100,7 @@ def sync(tree: Tree) -> Tree:
     files = [tree.series.overlay / path for p in tree.patches for path in p.values("File")]
     inputs = digest(
         tree.source.commit, repr(tree.patches), str(tree.fuzz), ROOT / "Kconfig",
+        *tree.series.patches_of(tree.series.wanted),
         ROOT / "MAINTAINERS", *(f"{digest(f)} {f.stat().st_mode}" for f in files if f.is_file()),
     )
     stamp = tree.path.with_suffix(".synced")
@@ -129,7 +130,8 @@ def _open(target: Target, path: Path, series: Series, stock: bool) -> Tree:
 
 
 def linux_series(target: Target) -> Series:
-    return Series("linux", ROOT, target.base, "" if target.base == BASES[0] else target.base)
+    return Series("linux", ROOT, target.base, "" if target.base == BASES[0] else target.base,
+                  () if target.is_stock else target.topics)
 
 
 def linux(target: Target) -> Tree:

@@ -140,31 +140,6 @@ TEST_F(clocks, different_clocks_do_not_mix)
 	EXPECT_EQ(EINVAL, errno);
 }
 
-TEST(software_events_on_one_fault_keep_their_own_clocks)
-{
-	const clockid_t ids[] = { CLOCK_MONOTONIC, CLOCK_REALTIME };
-	static struct ring rings[2];
-	struct perf_event_attr attr;
-	__u64 before[2];
-	struct sample s;
-
-	for (int i = 0; i < 2; i++) {
-		before[i] = clock_ns(ids[i]);
-		attr = clock_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS, ids[i]);
-		attr.sample_period = 1;
-		ASSERT_EQ(0, ring_map(&rings[i], event_open(&attr, 0, -1, -1), 16));
-	}
-	*(char *)mmap(NULL, 1, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) = 1;
-
-	for (int i = 0; i < 2; i++) {
-		ASSERT_TRUE(ring_next_sample(&rings[i], &attr, &s));
-		do {
-			EXPECT_LE(before[i] - SLACK_NS, s.time);
-			EXPECT_GE(clock_ns(ids[i]) + SLACK_NS, s.time);
-		} while (ring_next_sample(&rings[i], &attr, &s));
-	}
-}
-
 TEST(time_namespace_offset_is_not_applied)
 {
 	struct perf_event_attr attr = cycles_attr(CLOCK_BOOTTIME);

@@ -64,6 +64,21 @@ static inline int event_errno(struct perf_event_attr *attr)
 	return fd < 0 ? -fd : close(fd);
 }
 
+#define NEEDS_FIELDS	"the kernel lacks one of the sample fields"
+
+/* For a case that combines the field under test with others. */
+static inline bool kernel_has_fields(__u64 sample_type)
+{
+	struct perf_event_attr attr = {
+		.type		= PERF_TYPE_SOFTWARE,
+		.config		= PERF_COUNT_SW_DUMMY,
+		.sample_type	= sample_type,
+		.exclude_kernel	= 1,
+	};
+
+	return event_errno(&attr) != EINVAL;
+}
+
 static inline int event_enable(int fd)
 {
 	return ioctl(fd, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);

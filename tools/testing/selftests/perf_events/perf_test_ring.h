@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include <linux/perf_event.h>
+#include "perf_test_abi.h"
 
 struct ring {
 	struct perf_event_mmap_page *page;

@@ -41,6 +41,20 @@ static bool next_mark(const struct perf_event_attr *attr, struct sample *s)
 	return false;
 }
 
+TEST(empty_stack_dump_moves_no_field)
+{
+	struct perf_event_attr attr = fault_attr(PERF_SAMPLE_STACK_USER |
+						 PERF_SAMPLE_CODE_PAGE_SIZE);
+	struct sample s;
+
+	ASSERT_TRUE(marks_init());
+	ASSERT_EQ(0, ring_map(&ring, event_open(&attr, 0, -1, -1), 16));
+	mark(0);
+	ASSERT_TRUE(next_mark(&attr, &s));
+	EXPECT_EQ(0, s.stack_size);
+	EXPECT_NE(0, s.code_page_size);
+}
+
 TEST(stack_dump_at_the_end_of_the_address_space)
 {
 	/* One of these is TASK_SIZE. */
@@ -112,7 +126,8 @@ FIXTURE_VARIANT_ADD(deep, alone) { 0, 3 };
 FIXTURE_VARIANT_ADD(deep, with_stack_dump) { PERF_SAMPLE_STACK_USER, 4 };
 FIXTURE_VARIANT_ADD(deep, with_aux) { PERF_SAMPLE_AUX, 4 };
 FIXTURE_VARIANT_ADD(deep, with_all) {
-	PERF_SAMPLE_STACK_USER | PERF_SAMPLE_AUX | PERF_SAMPLE_REGS_INTR | PERF_SAMPLE_TGID, 10
+	PERF_SAMPLE_STACK_USER | PERF_SAMPLE_AUX | PERF_SAMPLE_REGS_INTR |
+	PERF_SAMPLE_DATA_PAGE_SIZE | PERF_SAMPLE_CODE_PAGE_SIZE, 10
 };
 
 FIXTURE_SETUP(deep)

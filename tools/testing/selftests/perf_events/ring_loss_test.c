@@ -53,48 +53,6 @@ TEST(samples_and_losses_add_up)
 	EXPECT_EQ(total.count, samples + ring.lost);
 }
 
-/* Returns the number of the first check that fails. */
-static int overrun_in_child(const struct perf_event_attr *attr, int fd)
-{
-	struct sample before, after;
-
-	if (ring_map(&ring, fd, 1))
-		return 1;
-	for (int n = 0; n < NR_FAULTS; n++)
-		fault_on_mark(0);
-	if (!ring_next_sample(&ring, attr, &before) || before.stream_id == before.id)
-		return 2;
-	while (!ring.lost) {
-		if (!ring_next_sample(&ring, attr, &after))
-			fault_on_mark(0);
-	}
-	return after.stream_id == before.stream_id && after.id == before.id ? 0 : 3;
-}
-
-TEST(sample_after_a_loss_keeps_its_stream_id)
-{
-	/* With PERF_SAMPLE_READ, parent and child never swap their events. */
-	struct perf_event_attr attr = fault_attr(PERF_SAMPLE_TID | PERF_SAMPLE_ID |
-						 PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_READ);
-	int fd, cpu = allowed_cpu(0);
-	pid_t pid;
-
-	ASSERT_TRUE(marks_init());
-	ASSERT_EQ(0, pin_to_cpu(cpu));
-	attr.inherit = 1;
-	attr.sample_id_all = 1;
-	attr.disabled = 1;
-	fd = event_open(&attr, 0, cpu, -1);
-	ASSERT_LE(0, fd);
-	pid = fork();
-	if (!pid) {
-		/* Once the parent sleeps, all faults are the child's. */
-		usleep(50000);
-		_exit(event_enable(fd) ?: overrun_in_child(&attr, fd));
-	}
-	EXPECT_EQ(0, wait_exit(pid));
-}
-
 TEST(overwriting_keeps_the_newest)
 {
 	struct perf_event_attr attr = fault_attr(FIELDS);

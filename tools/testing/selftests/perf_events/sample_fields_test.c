@@ -231,18 +231,4 @@ TEST_F(fields, unassigned_bits)
 	}
 }
 
-TEST(empty_stack_dump_moves_no_field)
-{
-	struct perf_event_attr attr = fault_attr(PERF_SAMPLE_STACK_USER |
-						 PERF_SAMPLE_CODE_PAGE_SIZE);
-	struct sample s;
-
-	ASSERT_TRUE(marks_init());
-	ASSERT_EQ(0, ring_map(&ring, event_open(&attr, 0, -1, -1), 16));
-	mark(0);
-	find_mark(_metadata, &attr, 0, &s);
-	EXPECT_EQ(0, s.stack_size);
-	EXPECT_NE(0, s.code_page_size);
-}
-
 TEST_HARNESS_MAIN

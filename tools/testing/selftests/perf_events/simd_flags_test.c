@@ -91,6 +91,8 @@ TEST_F(text, place_in_the_record)
 	const struct perf_event_header *header;
 	int fd = event_open(&attr, 0, -1, -1);
 
+	if (!kernel_has_fields(PERF_SAMPLE_TGID))
+		SKIP(return, NEEDS_FIELDS);
 	ASSERT_LE(0, fd);
 	ASSERT_EQ(0, ring_map(&self->ring, fd, 1));
 	run_until_trap(self->text);

@@ -68,6 +68,8 @@ TEST_F(op, beside_the_other_fields)
 	struct perf_event_attr attr = breakpoint_attr(self->text, type);
 	struct sample s;
 
+	if (!kernel_has_fields(PERF_SAMPLE_TASK_ID))
+		SKIP(return, NEEDS_FIELDS);
 	text_put(self->text, CODE(VECTOR_INSN));
 	ASSERT_TRUE(sample_of_event(&attr, self->text, self->text, &s));
 	EXPECT_EQ(VECTOR_FLAGS, s.simd.val);

@@ -75,6 +75,8 @@ FIXTURE_TEARDOWN(task_id)
 
 TEST_F(task_id, between_the_other_new_fields)
 {
+	if (!kernel_has_fields(PERF_SAMPLE_SIMD_OP))
+		SKIP(return, NEEDS_FIELDS);
 	attr.sample_type |= PERF_SAMPLE_TGID | PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_SIMD_OP |
 			    PERF_SAMPLE_CALLCHAIN;
 	ASSERT_LE(0, start(0));

@@ -235,6 +235,8 @@ TEST(tgid_across_switches)
 
 	if (!pin_to_pebs(&pmu))
 		SKIP(return, "no PEBS");
+	if (!kernel_has_fields(PERF_SAMPLE_TASK_ID))
+		SKIP(return, NEEDS_FIELDS);
 	attr = pebs_attr(&pmu, PERF_SAMPLE_TGID | PERF_SAMPLE_TASK_ID);
 	fd = event_open(&attr, -1, pmu.cpu, -1);
 	if (fd == -EACCES)
