@@ -132,7 +132,8 @@ def ruff() -> str:
 def mypy(target: Target) -> str:
     packages.require("mypy")
     return _complaints(["mypy", "--strict", f"--cache-dir={target.out}/mypy",
-                        "--exclude=/test_[^/]*$", "workbench"], WORKBENCH.parent)
+                        "--exclude=/test_[^/]*$", "workbench",
+                        *_ours("tools/perf/**/*.py")], WORKBENCH.parent)
 
 
 def _compile(target: Target, what: str, *args: str) -> str:

@@ -1,12 +1,18 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Usage: deb-proof.sh RELEASE [own], in a guest whose kernel, perf and consumer come from packages.
+# Usage: deb-proof.sh RELEASE CASE..., in a guest whose kernel, perf and consumer are the packages'.
 # shellcheck source=/dev/null
 . /lib/tap.sh
 release=$1
+shift
 
 the_kernel_boots() {
 	[ "$(uname -r)" = "$release" ]
+}
+
+perf_records() {
+	perf record -q -e cycles -c 1000000 -- perf test -w noploop 1
+	perf script -F comm | grep -q perf
 }
 
 the_example_works_with_the_headers() {
@@ -31,7 +37,4 @@ perf_has_its_libraries_and_pages() {
 	ls /usr/share/man/man1/perf-record.1.gz /usr/lib/python3/dist-packages/perf.so
 }
 
-# With an argument after the release, perf has the user's own features.
-# shellcheck disable=SC2046 # One case or none.
-run_cases the_kernel_boots the_example_works_with_the_headers perf_records_the_new_fields \
-	$([ $# -gt 1 ] || echo perf_has_its_libraries_and_pages)
+run_cases "$@"

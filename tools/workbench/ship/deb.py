@@ -6,6 +6,7 @@ import os
 import shlex
 import shutil
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from .. import vm
@@ -86,17 +87,19 @@ def _prove(target: Target, machine: Machine, debs: list[Path]) -> None:
         if target.arch.name == "arm64" and image.read_bytes().startswith(b"\x1f\x8b"):
             image.write_bytes(gzip.decompress(image.read_bytes()))
         include = root / "usr/include"
-        output([f"{target.arch.cross}gcc", "-static", "-Wall", "-Werror", "-isystem", include,
-                "-isystem", include / target.arch.triplet, "-o", root / "consumer",
-                programs.CONSUMER])
-        files = {
-            "/bin/consumer": root / "consumer", "/usr": root / "perf/usr",
-            "/consumer-test": programs.WORKLOADS / "consumer-test.sh",
-            "/proof": Path(__file__).with_name("deb-proof.sh"),
-        }
+        files = {"/usr": root / "perf/usr", "/proof": Path(__file__).with_name("deb-proof.sh")}
+        cases = ["the_kernel_boots", "perf_records"]
+        if "field-tools" in tree.linux_series(target).applied_topics():
+            output([f"{target.arch.cross}gcc", "-static", "-Wall", "-Werror", "-isystem", include,
+                    "-isystem", include / target.arch.triplet, "-o", root / "consumer",
+                    programs.CONSUMER])
+            files |= {"/bin/consumer": root / "consumer",
+                      "/consumer-test": programs.WORKLOADS / "consumer-test.sh"}
+            cases += ["the_example_works_with_the_headers", "perf_records_the_new_fields"]
+        if "KDEB_PERF_FLAGS" not in os.environ:
+            cases.append("perf_has_its_libraries_and_pages")
         release = image.name.removeprefix("vmlinuz-")
-        own = " own" * ("KDEB_PERF_FLAGS" in os.environ)
-        job = vm.Job("deb", f"/proof {shlex.quote(release)}{own}", files, echo=vm.passthrough)
+        job = vm.Job("deb", shlex.join(["/proof", release, *cases]), files, echo=vm.passthrough)
         made = with_packages(around(target, kernel.Kernel(image, ())), target, _depends(tool))
         text = vm.boot(made, machine, job).checked()
     if any(case.verdict != "pass" for case in tap.parse(text, 0)):
@@ -105,6 +108,8 @@ def _prove(target: Target, machine: Machine, debs: list[Path]) -> None:
 
 def run(options: Options) -> None:
     target = options.target
+    if target.topics:
+        target = replace(target, topics=tuple(sorted({*target.topics, "packaging"})))
     if target.is_stock:
         raise Failure("STOCK=1 has no perf package: that is one of the series' patches")
     path = options.given.path("CONFIG")

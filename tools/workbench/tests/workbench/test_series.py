@@ -115,6 +115,45 @@ class SeriesTest(unittest.TestCase):
             path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
         self.assertEqual((self.open("fresh").path / "old.c").read_text(), self.file.read_text())
 
+    def with_topics(self, listing, *wanted):
+        (self.stored / "series").write_text(listing)
+        series = patches.Series("toy", self.top, wanted=wanted)
+        return tree.sync(tree.Tree(self.top / "some", self.source, series, series.load(), False))
+
+    def test_a_topic_applies_without_the_one_in_its_context(self):
+        path = self.with_topics("[a]\none\n[b]\ntwo\n", "b").path
+        self.assertEqual((path / "old.c").read_text(), BASE.replace("line 5\n", "line 5\nsecond\n"))
+        self.assertFalse((path / "new.c").exists())
+
+    def test_a_topic_brings_what_it_needs_and_a_shared_patch_once(self):
+        work = self.with_topics("[a]\none\n[b] a\none\ntwo\n[c] b\n", "c")
+        self.assertEqual(work.git("log", "--format=%s").split(), ["Two", "One", "base"])
+
+    def test_a_topic_that_changes_the_lines_of_another_has_to_need_it(self):
+        self.edit("first\n", "better\n", "two")
+        with self.assertRaisesRegex(Failure, "patch two changes lines that one adds to old.c"):
+            self.with_topics("[a]\none\n[b]\ntwo\n", "b")
+
+    def test_bad_topics_are_named(self):
+        for listing, wanted, message in (
+            ("[a]\none\n", "z", "TOPICS=z is not one of: a$"),
+            ("[a] b\none\n[b]\ntwo\n", "a", "a needs b, no earlier topic"),
+            ("[a]\none\n[a]\ntwo\n", "a", "does not start a new"),
+            ("[a b]\none\n", "a", "does not start a new"),
+        ):
+            with self.subTest(listing), self.assertRaisesRegex(Failure, message):
+                self.with_topics(listing, wanted)
+
+    def test_the_posting_of_a_topic_applies_to_the_pristine_base(self):
+        (self.stored / "topics").mkdir()
+        (self.stored / "topics/b").write_text("Only b\n\nWhy b.\n")
+        work, out = self.with_topics("[a]\none\n[b]\ntwo\n"), self.top / "mail"
+        git.git(self.base, "am", *mail.write_topic(work, work.layers(), "b", out))
+        self.assertEqual((self.base / "old.c").read_text(),
+                         BASE.replace("line 5\n", "line 5\nsecond\n"))
+        self.assertRegex((out / "0000-cover-letter.txt").read_text(),
+                         r"(?s)0/1\] Only b.*Why b.*The base is Toy 1 alone")
+
     def test_the_export_applies_with_git_am(self):
         out = self.top / "mail"
         mail.write(self.open(), out)
