@@ -8,18 +8,19 @@
 
 static struct ring ring;
 
+static __s64 slept_ns(void)
+{
+	return clock_ns(CLOCK_BOOTTIME) - clock_ns(CLOCK_MONOTONIC);
+}
+
 static bool suspend_until_apart(void)
 {
-	/* A sleep is measured in whole seconds, and a short one may not count. */
-	for (int attempt = 0; attempt < 10; attempt++) {
-		__u64 boottime;
+	__s64 before = slept_ns();
 
-		if (system("echo mem >/sys/power/state"))
-			continue;
-		boottime = clock_ns(CLOCK_BOOTTIME);
-		if (boottime > clock_ns(CLOCK_MONOTONIC) + APART_NS)
+	/* A sleep is measured in whole seconds, and a short one may not count. */
+	for (int attempt = 0; attempt < 10; attempt++)
+		if (!system("echo mem >/sys/power/state") && slept_ns() > before + APART_NS)
 			return true;
-	}
 	return false;
 }
 
@@ -60,7 +61,7 @@ static void sample_for_a_while(int fd)
 /* An event that was open through the suspend. */
 static bool last_record_has_the_sleep(int fd)
 {
-	__u64 apart = clock_ns(CLOCK_BOOTTIME) - clock_ns(CLOCK_MONOTONIC), told;
+	__u64 apart = slept_ns(), told;
 
 	sample_for_a_while(fd);
 	told = ring.clocks[CLOCK_BOOTTIME] - ring.clocks[CLOCK_MONOTONIC];
