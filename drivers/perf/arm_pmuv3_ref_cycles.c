@@ -5,11 +5,11 @@
  * CNT_CYCLES advances at the rate of the system counter, whatever the core's
  * clock. It stops in WFI and WFE from PMUv3p9 on; earlier cores may do either.
  */
+#include <linux/cpufeature.h>
 #include <linux/perf/arm_pmu.h>
 #include <linux/perf/arm_pmuv3.h>
 #include <linux/perf/ref_time.h>
 
-#include <asm/cpufeature.h>
 #include <clocksource/arm_arch_timer.h>
 
 #include "arm_pmuv3_ref_cycles.h"

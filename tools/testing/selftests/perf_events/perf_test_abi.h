@@ -6,12 +6,13 @@
 #ifndef PERF_TEST_ABI_H
 #define PERF_TEST_ABI_H
 
+#include <linux/const.h>
 #include <linux/perf_event.h>
 
-#define PERF_SAMPLE_TGID	(1U << 30)
-#define PERF_SAMPLE_SIMD_FLAGS	(1U << 29)
-#define PERF_SAMPLE_TASK_ID	(1U << 28)
-#define PERF_SAMPLE_SIMD_OP	(1U << 27)
+#define PERF_SAMPLE_TGID	_BITULL(30)
+#define PERF_SAMPLE_SIMD_FLAGS	_BITULL(29)
+#define PERF_SAMPLE_TASK_ID	_BITULL(28)
+#define PERF_SAMPLE_SIMD_OP	_BITULL(27)
 
 #define PERF_RECORD_CLOCK	63
 

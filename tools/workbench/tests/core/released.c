@@ -3,6 +3,7 @@
  * A program of the first release. It takes that header's numbers and layouts from here, and
  * not from the tests' library, and today's header has to agree with them.
  */
+#include <assert.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -12,7 +13,7 @@
 
 #include <linux/perf_event.h>
 
-#define IS(name, value) _Static_assert((name) == (value), #name)
+#define IS(name, value) static_assert((name) == (value), #name)
 
 IS(PERF_TYPE_SYNTH_FIRST, 0x80000000);
 IS(PERF_TYPE_SYNTH_LAST, 0xffffffff);
