@@ -41,7 +41,7 @@ LEAN = ("BUILD_BPF_SKEL=0", *(f"NO_{part}=1" for part in (
     "LIBDW", "LIBNUMA", "LIBPERL", "LIBPFM4", "LIBPYTHON", "LIBTRACEEVENT", "LIBUNWIND", "LZMA",
     "SDT", "SLANG",
 )))
-NOT_LEAN = r"python|dlfilters/|bpf|trace-event|builtin-trace|/ui/(browsers|tui)/|pmu-events/"
+NOT_LEAN = r"python|dlfilters/|bpf|libdw|trace-event|builtin-trace|/ui/(browsers|tui)/|pmu-events/"
 # These come after perf's own -O3, and halve the time of the build. At -O1, gcc
 # sees uninitialized variables where there are none.
 QUICK = tuple(f"CFLAGS_{part}=-O1 -Wno-error=maybe-uninitialized"
