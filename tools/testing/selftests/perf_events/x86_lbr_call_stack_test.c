@@ -2,11 +2,25 @@
 /* The LBR call stack of tasks that inherit an event and take turns on a CPU. */
 #define _GNU_SOURCE
 
+#include <signal.h>
+
 #include "../kselftest_harness.h"
 #include "perf_test_pmu.h"
 
 #define DEPTH	10
+/* Calls within libc and the helpers. */
+#define SLACK	6
 #define TURNS	20
+
+/* Saves a deeper stack than the next one that is saved. */
+static __attribute__((__noipa__)) void nap(int depth)
+{
+	if (depth)
+		nap(depth - 1);
+	else
+		usleep(100);
+	asm volatile("");
+}
 
 static __attribute__((__noipa__)) void descend(int depth)
 {
@@ -17,14 +31,21 @@ static __attribute__((__noipa__)) void descend(int depth)
 		return;
 	}
 	for (int turn = 0; turn < TURNS; turn++) {
-		/* A relative takes over the context, and exits with it. */
+		/*
+		 * A relative takes over the context. It has its own stack
+		 * saved and restored, and exits without saving it again.
+		 */
 		pid_t relative = fork();
 
-		if (!relative)
+		if (!relative) {
+			raise(SIGSTOP);
 			_exit(0);
+		}
+		waitpid(relative, NULL, WUNTRACED);
+		kill(relative, SIGCONT);
 		wait_exit(relative);
 		spin_ns(2000000);
-		usleep(100);
+		nap(SLACK);
 	}
 }
 
@@ -62,7 +83,7 @@ TEST(survives_switches_between_relatives)
 		if (s.pid != child)
 			continue;
 		samples++;
-		whole += s.nr_branches > DEPTH;
+		whole += s.nr_branches > DEPTH && s.nr_branches <= DEPTH + SLACK;
 	}
 	ASSERT_GE(samples, TURNS);
 	EXPECT_GE(whole, samples * 9 / 10);
