@@ -67,14 +67,11 @@ int main(void)
 	};
 	pthread_t busy, waker;
 	unsigned int got;
-	cpu_set_t one;
 
 	ksft_print_header();
 	ksft_set_plan(1);
-	CPU_ZERO(&one);
-	CPU_SET(0, &one);
 	signal(SIGTRAP, on_trap);
-	if (sched_setaffinity(0, sizeof(one), &one) || event_open(&attr, 0, -1, -1) < 0)
+	if (pin_to_cpu(0) || event_open(&attr, 0, -1, -1) < 0)
 		ksft_exit_fail_perror("set-up");
 	if (pthread_create(&busy, NULL, trap_until_done, NULL) ||
 	    pthread_create(&waker, NULL, wake_and_trap, &got))
