@@ -37,6 +37,8 @@ static __attribute__((__noipa__)) void descend(int depth)
 		 */
 		pid_t relative = fork();
 
+		if (relative < 0)
+			_exit(1);
 		if (!relative) {
 			raise(SIGSTOP);
 			_exit(0);
