@@ -4,6 +4,8 @@
 #include "../../workloads/workload.h"
 
 #define SAMPLES		2000
+/* Pictures between two looks at the ring: several periods' worth. */
+#define PICTURES	8
 #define MAX_FUNCTIONS	64
 #define VECTOR_BITS	512
 
@@ -65,13 +67,25 @@ WORKLOAD_STAGE WORKLOAD_VECTOR static void brighten(int *row, int width)
 			row[x] = 16;
 }
 
+static void draw_picture(int *row)
+{
+	workload_work(100000);
+	for (int y = 0; y < 16 * WORKLOAD_HEIGHT; y++) {
+		row[y % WORKLOAD_WIDTH] = 0;
+		brighten(row, WORKLOAD_WIDTH);
+	}
+}
+
 int main(void)
 {
 	int type = pmu_type("spe_sample_0"), row[WORKLOAD_WIDTH], total = 0, fd;
 	struct sample s;
+	long long cpu;
 
 	if (type < 0)
 		errx(1, "there is no spe_sample_0 PMU, as on stock Linux");
+	if (read_number(&cpu, PMU_SYSFS "/spe_sample_0/cpumask") || pin_to_cpu(cpu))
+		err(1, "moving to a CPU with SPE");
 	attr.type = type;
 	fd = event_open(&attr, 0, -1, -1);
 	errno = fd < 0 ? -fd : -ring_map(&ring, fd, 64);
@@ -84,12 +98,8 @@ int main(void)
 		if (round == SAMPLES)
 			errx(1, "only %d samples", total);
 		event_enable(fd);
-		/* One picture. */
-		workload_work(100000);
-		for (int y = 0; y < 16 * WORKLOAD_HEIGHT; y++) {
-			row[y % WORKLOAD_WIDTH] = 0;
-			brighten(row, WORKLOAD_WIDTH);
-		}
+		for (int i = 0; i < PICTURES; i++)
+			draw_picture(row);
 		event_disable(fd);
 		for (; ring_next_sample(&ring, &attr, &s); total++)
 			account(&s);

@@ -12,6 +12,7 @@ from pathlib import Path
 from unittest import mock
 
 from ... import build, vm
+from ...base.machines import MACHINES
 from ...base.process import output
 from ..workbench.make import MakeTest
 
@@ -57,6 +58,14 @@ class SessionTest(MakeTest):
         self.assertIn("Error 42", self.make("exec", f"PROG={self.top}/a=b", "PERF=0").stderr)
         (self.top / "libmine.so").unlink()
         self.assert_refused("needs libmine.so", "exec", f"PROG={self.top}/a=b", "PERF=0")
+
+    def test_demo_runs_on_every_machine(self):
+        for machine in MACHINES.values():
+            if machine.arch == self.machine.arch:
+                text = self.succeeds("run", f"MACHINE={machine.name}")
+                self.assertRegex(text, r"\nscale .* 100% packed", machine.name)
+                if machine.arch == "arm64":
+                    self.assertRegex(text, r"\nbrighten .*% +512 ", machine.name)
 
     def test_run_profiles_xz(self):
         data = Path("/usr/bin/python3").read_bytes()[:300000]
