@@ -17,7 +17,7 @@ from ..build import qemu
 from ..options import Options
 
 PLAIN_CPUS = {"x86_64": "Skylake-Client,check=off", "arm64": "max,pauth-impdef=on"}
-WORK = "seq 3000 | sort -R | gzip | sha256sum; awk 'BEGIN { print sqrt(2) / 3 }'"
+WORK = "seq 3000 | sort -r | gzip | sha256sum; awk 'BEGIN { print 1.5 / 7 }'"
 LEAST_BLOCKS = 30_000
 # What differs between any two builds: where the CPU's state and QEMU's own data lie.
 STATE_OFFSET = re.compile(r"(?<=env,\$)0x[0-9a-f]+")
