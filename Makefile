@@ -8,6 +8,7 @@ Targets
   run            boot the kernel, profile a demo or PROG in a container, print its samples
   test           run the tests on both architectures
   test-all       also each test on every other machine that it applies to
+  test-distro    packages on Debian's config: install, boot, test and go back
   coverage       the share of the series' kernel lines that the tests run, and the rest
   exec           run PROG in a guest
   shell          an interactive guest
@@ -50,7 +51,7 @@ Variables
 endef
 
 TARGETS := all
-TARGETS += run test test-all coverage exec shell
+TARGETS += run test test-all test-distro coverage exec shell
 TARGETS += bench stress
 TARGETS += lint check-builds check-series check-translator
 TARGETS += series apply deb

@@ -14,7 +14,7 @@ from .checks import builds, lint, series, translator
 from .options import Options, from_environment
 from .run import session
 from .ship import deb, export
-from .tests import coverage, fuzz, runner
+from .tests import coverage, distro, fuzz, runner
 from .tests.simd import oracle
 from .tests.stress import storms
 from .trees import refresh, tree
@@ -74,6 +74,7 @@ TARGETS: dict[str, Callable[[Options], int | None]] = {
     "stress": storms.run,
     "test": runner.run,
     "test-all": lambda options: runner.run(options, everywhere=True),
+    "test-distro": distro.run,
     "tree": _tree,
 }
 

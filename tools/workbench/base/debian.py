@@ -24,7 +24,7 @@ MIRRORS = ("apt-get", "indextargets", "--format", "$(REPO_URI)", "Created-By: Pa
 
 
 @functools.cache
-def _mirror() -> str:
+def mirror() -> str:
     """The mirror that the host gets Debian's main archive from."""
     if not shutil.which("apt-get") or not KEYRING.exists():
         raise Failure(
@@ -48,7 +48,7 @@ def _mirror() -> str:
 
 def _security_mirror() -> str:
     """The host's mirror of Debian's security archive, or else the one beside the main archive."""
-    beside = _mirror().rstrip("/") + "-security"
+    beside = mirror().rstrip("/") + "-security"
     if os.environ.get("DEBIAN_MIRROR"):
         return beside
     return [*output([*MIRRORS, "Label: Debian-Security"]).split(), beside][0]
@@ -80,8 +80,8 @@ class Suite:
         if stamp.exists() and time.time() - stamp.stat().st_mtime < MAX_AGE_SECONDS:
             return
         kind = "deb" if self.arch else "deb-src"
-        mirror = _security_mirror() if self.name.endswith("-security") else _mirror()
-        line = f"{kind} [signed-by={KEYRING}] {mirror} {self.name} main\n"
+        url = _security_mirror() if self.name.endswith("-security") else mirror()
+        line = f"{kind} [signed-by={KEYRING}] {url} {self.name} main\n"
         write_if_changed(self.dir / "sources.list", line.encode())
         (self.dir / "lists/partial").mkdir(parents=True, exist_ok=True)
         try:
@@ -192,6 +192,11 @@ def _install(debs: list[Path], root: Path) -> None:
         if (to := link.readlink()).is_absolute():
             link.unlink()
             link.symlink_to(os.path.relpath(to, link.parent))
+
+
+def depends(deb: Path) -> list[str]:
+    field = output(["dpkg-deb", "--field", deb, "Depends"])
+    return [entry.split()[0].partition(":")[0] for entry in field.split(",") if entry]
 
 
 def upstream(version: str) -> str:

@@ -12,6 +12,15 @@ Files = Mapping[str, Path | str]
 
 
 @dataclass(frozen=True)
+class Disk:
+    """An installed system. It unpacks a job from its second disk, and starts /init."""
+
+    # A file system with the label root. What a guest writes to it is thrown away.
+    root: Path
+    initrd: Path
+
+
+@dataclass(frozen=True)
 class Image:
     qemu: Path
     firmware: Path
@@ -26,6 +35,7 @@ class Image:
     dir: Path
     # A cpio archive of Debian packages, which the files are laid over.
     system: Path | None = None
+    disk: Disk | None = None
 
 
 def merge_usr(root: Path) -> None:

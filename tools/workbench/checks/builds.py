@@ -15,7 +15,7 @@ from ..base.target import Target
 from ..build import kernel, manual, objects, programs
 from ..options import FLAVOURS, Options
 from ..trees import sources, tree
-from . import kselftest
+from . import kselftest, rpm
 
 CLANG = "clang-19"
 # Kbuild's ARCH: the compiler's prefix, and Debian's name of the architecture.
@@ -153,5 +153,6 @@ def run(options: Options) -> int:
         "uapi": lambda: uapi(target),
         "sphinx": lambda: manual.build(tree.linux(target).path, target.dir / "manual"),
         "kselftest": lambda: kselftest.check(target.on("x86_64"), options.on("x86_64")[1]),
+        "rpm": lambda: rpm.check(target.on("x86_64")),
     }
     return tap.run_checks(checks, options.given.selected(checks))

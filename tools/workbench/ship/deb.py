@@ -4,17 +4,15 @@
 import gzip
 import os
 import shlex
-import shutil
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 from .. import vm
-from ..base import packages, tap
+from ..base import debian, tap
 from ..base.machines import Machine
-from ..base.process import Failure, locked, output, say
-from ..base.target import Target, kernel_version
-from ..build import kernel, perf, programs
+from ..base.process import Failure, output, say
+from ..base.target import Target
+from ..build import deb, kernel, programs
 from ..build.image import around, with_packages
 from ..options import Options
 from ..trees import tree
@@ -37,52 +35,17 @@ def read_config(path: Path, wanted_arch: str) -> bytes:
     for arch, mark in (("x86_64", b"CONFIG_X86_64=y"), ("arm64", b"CONFIG_ARM64=y")):
         if mark in lines and arch != wanted_arch:
             raise Failure(f"CONFIG={path} is for {arch}: add ARCH={arch}")
-    if b"CONFIG_DEBUG_INFO_BTF=y" in lines:
-        packages.require("pahole")
     return b"\n".join([*lines, b""])
-
-
-def _configure(target: Target, given: bytes | None, out: Path) -> None:
-    if given is None:
-        kernel.configure_exactly(target, kernel.wanted_config(target), out)
-        return
-    kernel.configure_as(target, given, out)
-    if kernel.unmet(["CONFIG_PERF_EVENTS=y"], out / ".config"):
-        raise Failure("the file in CONFIG lacks CONFIG_PERF_EVENTS=y")
-
-
-def _package(target: Target, out: Path, into: Path) -> list[Path]:
-    defaults = {
-        # Kbuild's own would sort by the hash of a scratch commit.
-        "KDEB_PKGVERSION": f"{kernel_version(tree.linux(target).path)}+samples-1",
-    }
-    if "KDEB_PERF_FLAGS" not in os.environ:
-        defaults["KDEB_PERF_FLAGS"] = shlex.join([*perf.full_options(target), *perf.MAN_PAGES])
-        defaults["KDEB_PERF_LIBDIR"] = str(perf.library_dir(target))
-    env = {name: os.environ.get(name, value) for name, value in defaults.items()}
-    kernel.make(target, "building the packages", "bindeb-pkg", "DPKG_FLAGS=--no-check-builddeps",
-                out=out, env=env | {"DEB_BUILD_PROFILES": "pkg.linux-upstream.perf"})
-    shutil.rmtree(into, ignore_errors=True)
-    into.mkdir(parents=True)
-    for pattern in ("*.deb", "*.changes", "*.buildinfo"):
-        for path in out.parent.glob(pattern):
-            path.rename(into / path.name)
-    return sorted(into.glob("*.deb"))
-
-
-def _depends(deb: Path) -> list[str]:
-    field = output(["dpkg-deb", "--field", deb, "Depends"])
-    return [entry.split()[0].partition(":")[0] for entry in field.split(",") if entry]
 
 
 def _prove(target: Target, machine: Machine, debs: list[Path]) -> None:
     """Use nothing but the packages' kernel, headers and perf, and what that one depends on."""
-    tool = next(deb for deb in debs if deb.name.startswith("linux-perf_"))
+    tool = next(path for path in debs if path.name.startswith("linux-perf_"))
     with tempfile.TemporaryDirectory() as directory:
         root = Path(directory)
-        for deb in debs:
-            if "-dbg_" not in deb.name:
-                output(["dpkg-deb", "-x", deb, root / "perf" if deb == tool else root])
+        for path in debs:
+            if "-dbg_" not in path.name:
+                output(["dpkg-deb", "-x", path, root / "perf" if path == tool else root])
         image = next(root.glob("boot/vmlinuz-*"))
         if target.arch.name == "arm64" and image.read_bytes().startswith(b"\x1f\x8b"):
             image.write_bytes(gzip.decompress(image.read_bytes()))
@@ -100,28 +63,21 @@ def _prove(target: Target, machine: Machine, debs: list[Path]) -> None:
             cases.append("perf_has_its_libraries_and_pages")
         release = image.name.removeprefix("vmlinuz-")
         job = vm.Job("deb", shlex.join(["/proof", release, *cases]), files, echo=vm.passthrough)
-        made = with_packages(around(target, kernel.Kernel(image, ())), target, _depends(tool))
+        made = with_packages(around(target, kernel.Kernel(image, ())), target, debian.depends(tool))
         text = vm.boot(made, machine, job).checked()
     if any(case.verdict != "pass" for case in tap.parse(text, 0)):
         raise Failure("the packages were built, but do not work")
 
 
 def run(options: Options) -> None:
-    target = options.target
-    if target.topics:
-        target = replace(target, topics=tuple(sorted({*target.topics, "packaging"})))
-    if target.is_stock:
-        raise Failure("STOCK=1 has no perf package: that is one of the series' patches")
+    target = deb.with_packaging(options.target)
     path = options.given.path("CONFIG")
     given = read_config(path, target.arch.name) if path else None
-    packages.require("debhelper", "kmod", "libdw-dev")
-    out = kernel.build_dir(target.flavoured("deb"))
-    with locked(target.dir / "deb"):
-        _configure(target, given, out)
-        debs = _package(target, out, target.out / "deb" / f"{target.base}-{target.arch.name}")
+    debs = deb.build(target, lambda: deb.configure(target, given),
+                     target.out / "deb" / f"{target.base}-{target.arch.name}")
     print(*debs, sep="\n", flush=True)
     needed = [f"CONFIG_{name}=y" for name in (*BOOTS, SERIAL[target.arch.name])]
-    if lacks := kernel.unmet(needed, out / ".config"):
+    if lacks := kernel.unmet(needed, deb.build_dir(target) / ".config"):
         say(f"not proven: to boot under QEMU, the config needs {' '.join(lacks)}")
     else:
         _prove(target, options.machine, debs)

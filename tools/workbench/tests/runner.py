@@ -11,6 +11,7 @@ from pathlib import Path
 
 from .. import build, vm
 from ..base import packages, tap
+from ..base.image import Image
 from ..base.machines import Machine
 from ..base.process import say
 from ..base.target import Target
@@ -90,7 +91,7 @@ def _kunit(target: Target, console: Path) -> list[tap.Case]:
 
 def boot(
     target: Target, machine: Machine, tests: list[plan.Test], name: str, cmdline: str,
-    memory: int = 1024, extra: Extra | None = None,
+    memory: int = 1024, extra: Extra | None = None, image: Image | None = None,
 ) -> list[Outcome]:
     """Run these tests one after the other in one guest."""
     extra = extra or Extra()
@@ -103,7 +104,7 @@ def boot(
         for test in runnable
     )
     kunit = " kunit.enable=1 kunit.autorun=1" if len(runnable) < len(tests) else ""
-    image = build.image(target, [each for test in tests for each in test.all_packages])
+    image = image or build.image(target, [each for test in tests for each in test.all_packages])
     job = vm.Job(name, script + extra.script, _files(target, runnable),
                  f"loglevel=7 {cmdline}{kunit}", max(test.seconds for test in tests) + 100,
                  vm.passthrough, memory=memory, share=extra.share,
@@ -131,7 +132,7 @@ def boot(
 
 def on_machine(
     target: Target, machine: Machine, tests: list[plan.Test], extra: Extra | None = None,
-    seed: int = 1,
+    seed: int = 1, image: Image | None = None,
 ) -> list[Outcome]:
     boots = defaultdict(list)
     for test in tests:
@@ -143,7 +144,7 @@ def on_machine(
     for (own, cmdline, more), group in boots.items():
         special = cmdline or more or group[0].properties
         name = "test" + "-icount" * own.icount + f"-{group[0].name}" * bool(special)
-        outcomes += boot(target, own, group, name, cmdline, extra=extra)
+        outcomes += boot(target, own, group, name, cmdline, extra=extra, image=image)
     for test in tests:
         if test.host or test.units:
             print(f"# {machine.name}: {test.name}, on the host", flush=True)

@@ -106,8 +106,13 @@ def _command(image: Image, machine: Machine, job: Job, work: Path) -> list[str |
         image.qemu, *arch.board, "-accel", machine.accel, "-nic", "none", "-nodefaults",
         "-no-reboot", "-display", "none", "-cpu", cpu, "-m", f"{memory}M",
         "-smp", "1" if machine.icount else str(machine.smp), "-L", image.firmware,
-        "-kernel", image.kernel, "-append", cmdline, "-initrd", initrd,
+        "-kernel", image.kernel, "-append", "root=LABEL=root rw " * bool(image.disk) + cmdline,
+        "-initrd", image.disk.initrd if image.disk else initrd,
     ]
+    if image.disk:
+        for port, (name, path) in enumerate({"root": image.disk.root, "job": initrd}.items()):
+            command += ["-drive", f"id={name},file={_quoted(path)},format=raw,if=none,snapshot=on",
+                        "-device", f"ide-hd,drive={name},serial={name},bus=ide.{port}"]
     if machine.board:
         command += ["-M", machine.board]
     if machine.icount:

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Usage: old-tests.sh [FILE]
 # Runs the tests that Linux already has, or those named in FILE, and prints "name|result".
+# Why one of perf's did not pass goes to standard error.
 only=$1
 
 wanted() {
@@ -18,8 +19,15 @@ done
 perf test list 2>&1 | sed -n 's/^ *\([0-9]*\): \(.*[^ ]\) *$/\1 \2/p' >suites
 while read -r number name; do
 	wanted "$name" || continue
-	timeout -s KILL 60 perf test "$number" >log 2>&1 </dev/null
-	echo "$name|$(sed -n 's/.*: \(Ok\|Skip\|FAILED\).*/\1/p' log | sort | uniq -c | xargs)"
+	case $name in
+	# These start perf once for each of thousands of vendor events, and never end in time.
+	'perf all '*) seconds=20 ;;
+	*) seconds=300 ;;
+	esac
+	timeout -s KILL $seconds perf test -v "$number" >log 2>&1 </dev/null
+	result=$(sed -n 's/^ *[0-9. ]*:.* : \(Ok\|Skip\|FAILED\).*/\1/p' log | sort | uniq -c | xargs)
+	echo "$name|$result"
+	[ "${result#* }" = Ok ] || { echo "== $name" && tail -n 25 log; } >&2
 	killall -q -KILL perf
 done <suites
 true

@@ -2,11 +2,12 @@
 """Linux's own perf_events kselftests and `perf test`, with the series and without it."""
 
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ... import build, vm
 from ...base import tap
-from ...base.image import Files
+from ...base.image import Files, Image
 from ...base.machines import Machine
 from ...base.process import Failure, say
 from ...base.target import Target
@@ -22,18 +23,25 @@ TOOLS = ("bash", "bc", "coreutils", "diffutils", "file", "findutils", "gawk", "g
 ATTEMPTS = 4
 
 
-def _results(target: Target, machine: Machine, only: list[str]) -> dict[str, str]:
+def _guest(target: Target, name: str, only: list[str]) -> tuple[Image, vm.Job]:
     files: Files = {
         "/old-tests": Path(__file__).with_name("old-tests.sh"),
-        "/only": "".join(f"{name}\n" for name in only),
+        "/only": "".join(f"{test}\n" for test in only),
         **{f"/old/{path.name}": path for path in programs.selftests(target, KSELFTESTS)},
         **perf.files(target),
     }
-    say(f"  running {len(only) or 'all'} of Linux's own tests "
-        f"{'without' if target.is_stock else 'with'} the series")
-    job = vm.Job("old-tests", f"/old-tests {'/only' if only else ''}", files, memory=2048)
-    result = vm.boot(build.image(target, (*perf.RUNTIME, *TOOLS)), machine, job)
-    result.log.with_suffix(".txt").write_text(result.stdout)
+
+    def progress(stream: int, data: bytes) -> None:
+        if stream == 1:
+            say(f"  {'stock' if target.is_stock else 'ours'}: {data.decode(errors='replace')[:-1]}")
+
+    return (build.image(target, (*perf.RUNTIME, *TOOLS)),
+            vm.Job(name, f"/old-tests {'/only' if only else ''}", files, echo=progress,
+                   memory=2048))
+
+
+def _results(target: Target, result: vm.Result) -> dict[str, str]:
+    result.log.with_suffix(".txt").write_text(result.stdout + result.stderr)
     if result.status != 0 or (result.problems and not target.is_stock):
         raise Failure(f"the guest failed: {'; '.join(result.problems)} (console: {result.log})")
     results: dict[str, str] = defaultdict(str)
@@ -59,9 +67,15 @@ def compare(target: Target, machine: Machine) -> list[Outcome]:
     stock: dict[str, set[str]] = defaultdict(set)
     ours: dict[str, set[str]] = defaultdict(set)
     differing: list[str] = []
-    for _ in range(ATTEMPTS):
-        for seen, which in ((stock, target.stock()), (ours, target.patched())):
-            for name, result in _results(which, machine, differing or list(stock)).items():
+    both = (target.stock(), target.patched())
+    for attempt in range(1, ATTEMPTS + 1):
+        say(f"  running {len(differing) or 'all'} of Linux's own tests")
+        guests = [_guest(which, f"old-tests-{attempt}", differing) for which in both]
+        # Side by side, so that both have the same load on the host.
+        with ThreadPoolExecutor(len(guests)) as pool:
+            runs = [pool.submit(vm.boot, image, machine, job) for image, job in guests]
+        for seen, which, run in zip((stock, ours), both, runs, strict=True):
+            for name, result in _results(which, run.result()).items():
                 seen[name].add(result)
         cases = [judge(name, results, ours[name]) for name, results in stock.items()]
         differing = [case.name for case in cases if case.verdict == "fail"]

@@ -13,16 +13,11 @@
 #include <sys/sysinfo.h>
 #include <sys/timex.h>
 
-#include "perf_test_task.h"
-
-#define NEW_FIELDS	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | \
-			 PERF_SAMPLE_TGID | PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_TASK_ID | \
-			 PERF_SAMPLE_SIMD_OP)
+#include "storm_samples.h"
 
 static const char *self;
-static __u64 deadline, opened;
+static __u64 deadline;
 static int cpus;
-static unsigned long *samples;
 
 static bool write_file(const char *text, const char *path)
 {
@@ -171,95 +166,6 @@ static bool text_unmapped(void)
 	return false;
 }
 
-static struct perf_event_attr random_event(void)
-{
-	const clockid_t clocks[] = { CLOCK_REALTIME, CLOCK_BOOTTIME, CLOCK_TAI };
-	struct perf_event_attr attr = {
-		.type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_CPU_CYCLES,
-		.sample_period = 1000000, .sample_type = NEW_FIELDS,
-		.use_clockid = 1, .clockid = clocks[random() % 3], .clock_records = 1,
-	};
-	int spe = pmu_type("spe_sample_0");
-
-	switch (random() % 4) {
-	case 0:
-		attr.type = PERF_TYPE_SOFTWARE;
-		attr.config = random() % 2 ? PERF_COUNT_SW_CONTEXT_SWITCHES :
-					     PERF_COUNT_SW_PAGE_FAULTS;
-		attr.sample_period = 1;
-		break;
-	case 1:
-		if (spe >= 0) {
-			attr.type = spe;
-			attr.sample_period = 4096;
-		}
-#ifdef __x86_64__
-		attr.sample_type |= PERF_SAMPLE_BRANCH_STACK;
-		attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY_CALL |
-					  PERF_SAMPLE_BRANCH_CYCLES_SUM;
-#endif
-	}
-
-	/* As fast as the PMU goes, so that throttling sets the rate. */
-	if (attr.type != PERF_TYPE_SOFTWARE && !(random() % 8))
-		attr.sample_period = attr.type == spe ? 256 : 1000;
-	return attr;
-}
-
-/* A profiler in a container may see only this pid namespace. */
-static __u64 only_pid_ns;
-
-static bool is_sound(const struct sample *s, int cpu)
-{
-	if (s->cpu == cpu && !(s->simd.val >> 32) && !s->own.tgid == !s->own.tid &&
-	    !s->own.pid_ns == !s->own.tid && !s->task.pid_ns_id == !s->own.tid &&
-	    !s->task.thread_id == !s->task.process_id && s->op.kind <= PERF_SIMD_OP_KIND_OTHER &&
-	    (only_pid_ns ? !s->own.pid_ns || s->own.pid_ns == only_pid_ns :
-			   !s->tid == !s->own.tid))
-		return true;
-	dprintf(1, "# on CPU %d: cpu %u, tid %d, own %u/%u in %llu, simd %#llx\n", cpu, s->cpu,
-		s->tid, s->own.tgid, s->own.tid, s->own.pid_ns, s->simd.val);
-	return false;
-}
-
-/* The clock has been stepped all over the place, but a PERF_RECORD_CLOCK undoes that. */
-static bool is_of_this_run(const struct ring *ring, const struct sample *s, clockid_t clock)
-{
-	__s64 age = clock_ns(CLOCK_MONOTONIC) - ring_convert(ring, s->time, clock, CLOCK_MONOTONIC);
-
-	if (age > -1000000 && age < (__s64)(clock_ns(CLOCK_MONOTONIC) - opened) + 1000000)
-		return true;
-	dprintf(1, "# a sample in clock %d seems %lld ns old\n", clock, age);
-	return false;
-}
-
-/* Open an event, check its samples for a while, and close it while it runs. */
-static bool sample_for(pid_t pid, int cpu, void (*wait)(void))
-{
-	struct perf_event_attr attr = random_event();
-	static struct ring ring;
-	struct sample s;
-	bool good = true;
-	int fd;
-
-	attr.inherit = !pid;
-	opened = clock_ns(CLOCK_MONOTONIC);
-	fd = event_open(&attr, pid, cpu, -1);
-	/* The CPU is offline, the driver is unloaded, or another event has SPE. */
-	if (fd < 0)
-		return fd == -ENODEV || fd == -ENOENT || fd == -EBUSY;
-	if (!ring_map(&ring, fd, 1 << random() % 6)) {
-		wait();
-		for (int n = 0; good && n < 2000 && ring_next_sample(&ring, &attr, &s); n++) {
-			good = is_sound(&s, cpu) && is_of_this_run(&ring, &s, attr.clockid);
-			__atomic_fetch_add(samples, 1, __ATOMIC_RELAXED);
-		}
-		ring_unmap(&ring);
-	}
-	close(fd);
-	return good;
-}
-
 static void nap(void)
 {
 	usleep(random() % 100000);
@@ -273,7 +179,7 @@ static bool sample_a_cpu(void)
 static int sample_as_init(long seed)
 {
 	srandom(seed);
-	only_pid_ns = own_ids().pid_ns;
+	now.in_container = true;
 	return !sample_a_cpu();
 }
 
@@ -293,13 +199,30 @@ static bool sample_a_task(void)
 	return sample_for(0, random() % cpus, work_and_fork);
 }
 
+/* A counter that hotplug or a suspend resets must not seem to have wrapped. */
+static bool count_ref_cycles(void)
+{
+	int cpu = random() % cpus, fd;
+	struct perf_event_attr attr = core_pmu_event(&pmus[cpu], PERF_COUNT_HW_REF_CPU_CYCLES);
+	__u64 start = clock_ns(CLOCK_BOOTTIME), count;
+
+	fd = event_open(&attr, -1, cpu, -1);
+	usleep(random() % 1000000);
+	if (fd < 0)
+		return may_be_refused(-fd);
+	count = event_count(fd);
+	close(fd);
+	/* At most 10 GHz. The time of a suspend is known to the second. */
+	return count / 10 < clock_ns(CLOCK_BOOTTIME) - start + 1000000000;
+}
+
 #define STORM(fn) { #fn, fn }
 static const struct {
 	const char *name;
 	bool (*once)(void);
 } storms[] = {
 	STORM(sample_a_cpu), STORM(sample_a_cpu), STORM(sample_from_a_container),
-	STORM(sample_a_task), STORM(fork_exec_exit), STORM(namespaces),
+	STORM(sample_a_task), STORM(count_ref_cycles), STORM(fork_exec_exit), STORM(namespaces),
 	STORM(clock_steps_and_slews), STORM(cpu_hotplug), STORM(text_unmapped),
 #ifdef __aarch64__
 	STORM(spe_driver_reload),
@@ -310,12 +233,22 @@ static const struct {
 
 #define NR_STORMS ((int)(sizeof(storms) / sizeof(*storms)))
 
+static void *shared(size_t size)
+{
+	void *map = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+	if (map == MAP_FAILED)
+		err(1, "mmap");
+	return map;
+}
+
 int main(int argc, char **argv)
 {
 	struct perf_event_attr probe = fault_attr(NEW_FIELDS);
 	int failed = 0, nr = NR_STORMS - (argc == 3);
 	unsigned long seed, *rounds;
 	pid_t pids[NR_STORMS];
+	bool sampled;
 
 	if (argc == 1)
 		return 0;
@@ -330,13 +263,10 @@ int main(int argc, char **argv)
 	seed = strtoul(argv[2], NULL, 10);
 	cpus = get_nprocs();
 	deadline = clock_ns(CLOCK_MONOTONIC_RAW) + atoi(argv[1]) * 1000000000ULL;
-	if (!marks_init() || cpus < 2)
-		errx(1, "needs two CPUs");
-	rounds = mmap(NULL, (NR_STORMS + 1) * sizeof(*rounds), PROT_READ | PROT_WRITE,
-		      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	if (rounds == MAP_FAILED)
-		err(1, "mmap");
-	samples = &rounds[NR_STORMS];
+	if (!marks_init() || cpus < 2 || cpus > MAX_CPUS || !find_kinds(cpus))
+		errx(1, "needs 2 to %d CPUs, each with a PMU", MAX_CPUS);
+	rounds = shared(NR_STORMS * sizeof(*rounds));
+	tallies = shared(NR_KINDS * sizeof(*tallies));
 
 	for (int i = 0; i < nr; i++) {
 		pids[i] = fork();
@@ -359,7 +289,7 @@ int main(int argc, char **argv)
 		printf("%sok %d %s\n", bad ? "not " : "", i + 1, storms[i].name);
 		failed |= bad;
 	}
-	printf("# %lu samples checked\n", *samples);
-	printf("%sok %d there_were_samples\n", *samples ? "" : "not ", nr + 1);
-	return failed || !*samples;
+	sampled = every_kind_sampled();
+	printf("%sok %d there_were_samples\n", sampled ? "" : "not ", nr + 1);
+	return failed || !sampled;
 }

@@ -142,7 +142,9 @@ int main(int argc, char **argv)
 
 	if (argc < 2)
 		errx(1, "the kernel command line names no channel");
-	must(mount("devtmpfs", "/dev", "devtmpfs", 0, NULL), "/dev");
+	/* On an installed system, this is a service. */
+	if (getpid() == 1)
+		must(mount("devtmpfs", "/dev", "devtmpfs", 0, NULL), "/dev");
 	fds[CHANNEL].fd = open_channel(argv[argc - 1]);
 	fds[REQUEST].fd = open_fifo("/.workbench/request");
 	reply = open_fifo("/.workbench/reply");

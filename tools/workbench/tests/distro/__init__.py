@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0
+"""`make test-distro`: the packages, on Debian's own config and in a Debian system."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ...base.process import Failure
+from ...build import deb
+from ...options import Options
+from .. import plan, runner
+from . import system
+
+HERE = Path(__file__).parent
+# Besides the kselftests, those that run the installed perf.
+WITH_PERF = ("programs", "machine", "perf-test")
+# What the test guest's kernel lacks and has to be switched on.
+CMDLINE = "pti=on lockdown=integrity nohz_full=1"
+
+
+def run(options: Options) -> int:
+    if options.machine.arch != "x86_64":
+        raise Failure("test-distro installs packages on the host's CPU, and so is for x86_64")
+    target = deb.with_packaging(options.target)
+    machine = replace(options.machine, cmdline=f"{CMDLINE} {options.machine.cmdline}")
+    planned = [test for test in plan.load() if test.is_selftest or test.name in WITH_PERF]
+    tests = [
+        *(replace(test, packages=[], needs=[n for n in test.needs if n not in system.INSTALLED])
+          for test in planned if test.applies_to(target) and test.runs_on(machine.name, True)),
+        plan.Test("installed", HERE, script="installed.sh"),
+    ]
+    rollback = plan.Test("rollback", HERE, script="rollback.sh")
+    names = options.given.selected(test.name for test in (*tests, rollback))
+
+    ours, debians = system.images(target, {name for test in planned for name in test.packages})
+    outcomes = runner.on_machine(target, machine, [t for t in tests if t.name in names], image=ours)
+    if rollback.name in names:
+        outcomes += runner.boot(target, options.machine, [rollback], "rollback", "", image=debians)
+    return runner.verdict(target, outcomes)
