@@ -1,10 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 """Building QEMU with our PMU models, and the firmware that its x86 machine boots with."""
 
+import contextlib
+import io
+import multiprocessing
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..base.debian import Suite
-from ..base.process import digest, locked, outdated, step, write_if_changed
+from ..base.process import Failure, digest, locked, outdated, step, write_if_changed
 from ..base.target import JOBS, Target, ccache_env
 from ..trees import tree
 
@@ -58,6 +62,26 @@ def build(target: Target, stock: bool = False) -> Path:
         if due:
             ninja(work, f"building {'stock ' if stock else ''}{name}", name)
     return work.path.parent / "build" / name
+
+
+def _quietly(target: Target) -> None:
+    # Whoever needs the emulator calls build() again, and meets the same error.
+    with contextlib.redirect_stderr(io.StringIO()), \
+            contextlib.suppress(Failure, OSError, KeyboardInterrupt):
+        build(target)
+
+
+@contextlib.contextmanager
+def meanwhile(target: Target) -> Iterator[None]:
+    """Give the emulator a head start, on the CPUs that unpacking Linux leaves idle."""
+    tree.qemu(target)
+    child = multiprocessing.get_context("fork").Process(target=_quietly, args=(target,))
+    child.start()
+    try:
+        yield
+    finally:
+        child.terminate()
+        child.join()
 
 
 def firmware(target: Target) -> Path:

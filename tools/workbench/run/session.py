@@ -9,7 +9,7 @@ from pathlib import Path
 from .. import build, vm
 from ..base.debian import system
 from ..base.process import Failure, say
-from ..build import perf, programs
+from ..build import perf, programs, qemu
 from ..options import Options
 from . import program
 
@@ -51,7 +51,8 @@ def _demo(options: Options) -> vm.Job:
 
 def run(options: Options) -> int:
     if "PROG" not in options.given:
-        return _run(options, _demo(options), with_perf=False)
+        with qemu.meanwhile(options.target):
+            return _run(options, _demo(options), with_perf=False)
     files = {f"/.workbench/{name}": HERE / name for name in ("profile.sh", "summary.py")}
     script = f'/.workbench/profile.sh "$@"\nstatus=$?\n{MODELS}\nexit $status'
     return _run(options, vm.Job("run", script, files, silence=None, echo=vm.passthrough), True)

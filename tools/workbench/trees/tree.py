@@ -31,7 +31,8 @@ class Tree:
 
     def fingerprint(self, *pathspecs: str) -> str:
         """Changes whenever one of these paths does, by the series or by an edit."""
-        diff = git.raw(self.path, "diff", "--binary", self.source.commit, "--", *pathspecs)
+        diff = git.raw(self.path, "diff", "--binary", "--full-index", self.source.commit, "--",
+                       *pathspecs)
         return digest(self.source.commit, diff)
 
     def edited(self) -> list[str]:
