@@ -32,6 +32,7 @@ NEEDS: dict[str, Callable[[Target], Files]] = {
     # The series' cases of `perf test`, also for a stock perf.
     "shell-tests": lambda _: {"/usr/lib/perf-core/tests/shell": ROOT / "tools/perf/tests/shell"},
     "recipes": perf_suite.recipes,
+    "format-1": lambda _: {"/format-1": SUITES / "perf/format-1"},
     "programs": programs_suite.files,
     "consumer": lambda target: {"/bin/consumer": programs.build(target, programs.CONSUMER)},
     "chase": lambda target: {"/bin/chase": programs.build(target, SUITES / "caches/chase.c")},

@@ -1,0 +1,36 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Each file NAME.txt in /format-1 has a command, and what the first release (commit abdceec)
+# printed for it. That release also made perf.data there, with record.sh.
+# shellcheck source=/dev/null
+. /lib/tap.sh
+export TZ=UTC
+
+prints() {
+	head -n 1 "/format-1/$1.txt" >expected.sh
+	sh -v expected.sh 2>&1 | diff -u "/format-1/$1.txt" -
+}
+
+# The same options ask the kernel for the same, and so give a file that the release can read.
+# Neither looks at sig_data, where perf keeps the name of its copies of containers' files.
+record() {
+	/format-1/record.sh
+	perf evlist -v | sed 's/, sig_data: .*//' | grep -xFf - /format-1/evlist.txt
+	perf script -F tgid,time | grep " 1/1@.* $(date +%Y)-"
+}
+
+stat() {
+	perf stat -x, -o counts -a -A -e ref-time true
+	[ "$(grep -c '^CPU[0-9]*,[0-9.]*,[a-z]*,ref-time,' counts)" = "$(nproc)" ]
+}
+
+run_case() {
+	if [ -e "/format-1/$1.txt" ]; then
+		zcat /format-1/perf.data.gz >perf.data
+		prints "$1"
+	else
+		"$1"
+	fi
+}
+
+run_cases evlist script report time-range json record stat
