@@ -124,8 +124,10 @@ def boot(
         else:
             cases = [tap.Case("(program)", "fail", "did not start")]
         outcomes += _judge(target, machine.name, test, cases)
+    # Some tests of fixes make the stock kernel warn.
     return outcomes + [
-        Outcome(f"{machine.name} {name}", tap.Case(problem, "fail", str(result.log)), True)
+        Outcome(f"{machine.name} {name}", tap.Case(problem, "fail", str(result.log)),
+                not problem.startswith("kernel: "))
         for problem in result.problems
     ]
 
