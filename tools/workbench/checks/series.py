@@ -118,7 +118,7 @@ def _build(
         built["perf"] = perf.objects(target.on("x86_64"), top, top.with_name("perf"), paths,
                                      "DEBUG=1")
     for path in paths:
-        if path.startswith("scripts/package/") and not path.endswith("rules"):
+        if path.startswith("scripts/package/") and not path.endswith(("rules", ".spec")):
             output(["sh", "-n", path], top)
     if any(path.endswith(".rst") for path in paths) and (
         warnings := manual.build(top, top.with_name("manual"))
