@@ -78,7 +78,7 @@ static u64 step__distance(struct step a, struct step b)
 /* A lane that has witnessed fewer steps than another may have missed the first ones. */
 static void defer_lanes(struct list_head *lanes)
 {
-	struct step most[LOOKAHEAD], own[LOOKAHEAD];
+	struct step most[LOOKAHEAD] = {}, own[LOOKAHEAD];
 	struct lane *lane;
 	int nr_most = 0;
 

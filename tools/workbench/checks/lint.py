@@ -12,7 +12,7 @@ from pathlib import Path
 from ..base import git, packages, tap
 from ..base.process import Command, Failure, digest, outdated, step, write_if_changed
 from ..base.target import BASES, CACHE, ROOT, WORKBENCH, Target
-from ..build import kernel, objects
+from ..build import kernel, objects, perf
 from ..options import Options
 from ..trees import tree
 
@@ -160,6 +160,16 @@ def other_bases(target: Target, arches: list[str]) -> str:
     return text
 
 
+def perf_optimized(target: Target) -> str:
+    """The guests' perf is built with -O1, and gcc warns about more at perf's own -O3."""
+    target = target.on("x86_64")
+    ours = [str(path.relative_to(ROOT)) for path in ROOT.glob("tools/perf/**/*.c")]
+    top = tree.linux(target).path
+    perf.objects(target, top, target.dir / "perf-check-O3",
+                 [path for path in ours if (top / path).exists()], "-k")
+    return ""
+
+
 def run(options: Options) -> int:
     target = options.target.patched()
     checks = {
@@ -169,6 +179,7 @@ def run(options: Options) -> int:
         "checkpatch": lambda: checkpatch(target),
         "qemu-checkpatch": lambda: qemu_checkpatch(target),
         "sparse": lambda: sparse(target, options.arches),
+        "perf-O3": lambda: perf_optimized(target),
         "other-bases": lambda: other_bases(target, options.arches),
     }
     return tap.run_checks(checks, options.given.selected(checks))
