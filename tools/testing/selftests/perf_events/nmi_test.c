@@ -57,6 +57,9 @@ static bool find_functions(void)
 		if (end)
 			*end = address;
 		end = NULL;
+		/* The unlikely part of a function comes first, and hardly runs. */
+		if (strstr(line, ".cold"))
+			continue;
 		for (int i = 0; address && i < ARRAY_SIZE(irqs_off); i++) {
 			if (strcmp(name, irqs_off[i].name) || irqs_off[i].start)
 				continue;
