@@ -16,6 +16,9 @@ for test in /old/*; do
 	killall -q -KILL "${test##*/}"
 done
 
+# gcc's package script has not run. perf installs these includes so that they pass for tests.
+ln -s gcc /usr/bin/cc
+chmod -x /usr/lib/perf-core/tests/shell/common/*.sh
 perf test list 2>&1 | sed -n 's/^ *\([0-9]*\): \(.*[^ ]\) *$/\1 \2/p' >suites
 while read -r number name; do
 	wanted "$name" || continue
@@ -25,9 +28,9 @@ while read -r number name; do
 	*) seconds=300 ;;
 	esac
 	timeout -s KILL $seconds perf test -v "$number" >log 2>&1 </dev/null
-	result=$(sed -n 's/^ *[0-9. ]*:.* : \(Ok\|Skip\|FAILED\).*/\1/p' log | sort | uniq -c | xargs)
+	result=$(sed -n 's/^ *[0-9. ]*:.*: \(Ok\|Skip\|FAILED\).*/\1/p' log | sort | uniq -c | xargs)
 	echo "$name|$result"
-	[ "${result#* }" = Ok ] || { echo "== $name" && tail -n 25 log; } >&2
+	[ "${result#* }" = Ok ] || { echo "== $name"; grep -a FAIL log; tail -n 25 log; } >&2
 	killall -q -KILL perf
 done <suites
 true

@@ -18,7 +18,7 @@ KSELFTESTS = ["mmap", "remove_on_exec", "sigtrap_threads", "watermark_signal"]
 # What perf's shell tests call.
 TOOLS = ("bash", "bc", "coreutils", "diffutils", "file", "findutils", "gawk", "gcc", "grep",
          "iputils-ping", "jq", "kmod", "libc-bin", "libc6-dev", "perl", "procps", "sed",
-         "util-linux")
+         "tar", "util-linux", "xz-utils")
 # Some of these tests judge by time, and vary by themselves under emulation.
 ATTEMPTS = 4
 
@@ -29,6 +29,7 @@ def _guest(target: Target, name: str, only: list[str]) -> tuple[Image, vm.Job]:
         "/only": "".join(f"{test}\n" for test in only),
         **{f"/old/{path.name}": path for path in programs.selftests(target, KSELFTESTS)},
         **perf.files(target),
+        "/usr/include/perf": perf.build(target) / "root/usr/include/perf",
     }
 
     def progress(stream: int, data: bytes) -> None:
