@@ -34,5 +34,7 @@ def run(options: Options) -> int:
     ours, debians = system.images(target, {name for test in planned for name in test.packages})
     outcomes = runner.on_machine(target, machine, [t for t in tests if t.name in names], image=ours)
     if rollback.name in names:
-        outcomes += runner.boot(target, options.machine, [rollback], "rollback", "", image=debians)
+        # Debian 12's kernel prints a WARNING about RETBleed on the emulated Skylake.
+        outcomes += runner.boot(target, options.machine, [rollback], "rollback", "retbleed=off",
+                                image=debians)
     return runner.verdict(target, outcomes)

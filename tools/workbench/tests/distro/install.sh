@@ -27,7 +27,7 @@ systemctl mask memcached.service
 cat >/root/state <<'EOF'
 dpkg-query -W
 readlink /vmlinuz /initrd.img
-ls /boot /usr/lib/modules /usr/src
+ls -d /boot/* /usr/lib/modules/*/ /usr/src/*/ 2>/dev/null
 find /etc/bash_completion.d /usr/lib/perf-core /usr/lib/python3/dist-packages /usr/include \
 	-type f ! -name '*.pyc' 2>/dev/null | sort
 sha256sum /usr/bin/perf /usr/include/linux/perf_event.h

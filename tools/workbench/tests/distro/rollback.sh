@@ -17,7 +17,7 @@ our_perf_works_on_debians_kernel() {
 
 going_back_leaves_no_trace() {
 	dpkg --install /root/debian/*.deb
-	dpkg-query -W | awk '/\+samples/ { print $1 }' | xargs dpkg --purge
+	apt-get -y purge '?version(\+samples)'
 	sh /root/state | diff /root/state.before -
 	profiles
 }

@@ -3,8 +3,7 @@
 # Usage: set-core-freq HZ. Has the host set every vCPU's core frequency.
 echo "${1:?usage: set-core-freq HZ}" >/.workbench/request
 # Under ICOUNT an idle guest skips ahead to its next timer, such as a test's timeout.
-# shellcheck disable=SC3045 # busybox has it.
-until read -r -t 0 _ </.workbench/reply; do :; done
+/.workbench/busybox sh -c 'until read -r -t 0 _ </.workbench/reply; do :; done'
 read -r reply </.workbench/reply
 [ "$reply" = ok ] && exit
 echo "set-core-freq: $reply" >&2
