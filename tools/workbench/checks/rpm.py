@@ -3,6 +3,7 @@
 
 import shlex
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -28,10 +29,13 @@ def check(target: Target) -> str:
         return "perf was packaged unasked"
     flags = shlex.join([*perf.COMMON, *perf.LEAN, "DEBUG=1"])
     rpms = _build(target, out, "--with", "perf", "--define", f"perf_flags {flags}")
-    files = [name for path in rpms.values() for name in output(["rpm", "-qlp", path]).splitlines()]
+    files = [name for path in rpms.values() for name in output(["rpm", "-qlp", path]).splitlines()
+             if "/.build-id" not in name]
     if len(set(files)) < len(files):
         return "a file is in two packages"
     with tempfile.TemporaryDirectory() as root:
         capture(["cpio", "-id"], Path(root), stdin=capture(["rpm2cpio", rpms["perf"]]))
-        options = output([f"{root}/usr/bin/perf", "record", "--list-opts"])
+        # Its exit status is 130.
+        options = subprocess.run([f"{root}/usr/bin/perf", "record", "--list-opts"],
+                                 capture_output=True, text=True, check=False).stdout
     return "" if "--sample-tgid" in options else "the packaged perf is not the series'"
