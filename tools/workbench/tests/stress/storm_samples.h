@@ -149,10 +149,6 @@ static bool simd_words_are_valid(const struct sample *s)
 
 static bool stacks_are_valid(const struct sample *s)
 {
-	/* Not for call stacks, which have an open fault here: see stress.md. */
-	for (__u64 i = 0; now.tally == &tallies[BLOCKS] && i < s->nr_branches; i++)
-		if ((__s64)(s->branches[i].from | s->branches[i].to) < 0)
-			return false;
 	return s->nr_branches <= 64 && (!s->nr_ips || s->ips[0] > PERF_CONTEXT_MAX);
 }
 
