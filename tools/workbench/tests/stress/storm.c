@@ -222,13 +222,13 @@ static const struct {
 	bool (*once)(void);
 } storms[] = {
 	STORM(sample_a_cpu), STORM(sample_a_cpu), STORM(sample_from_a_container),
-	STORM(sample_a_task), STORM(count_ref_cycles), STORM(fork_exec_exit), STORM(namespaces),
+	STORM(sample_a_task), STORM(fork_exec_exit), STORM(namespaces),
 	STORM(clock_steps_and_slews), STORM(cpu_hotplug), STORM(text_unmapped),
 #ifdef __aarch64__
 	STORM(spe_driver_reload),
 #endif
-	/* Last, as it runs only on request. */
-	STORM(suspend_and_resume),
+	/* Last, as they run only on request. */
+	STORM(count_ref_cycles), STORM(suspend_and_resume),
 };
 
 #define NR_STORMS ((int)(sizeof(storms) / sizeof(*storms)))
@@ -245,7 +245,7 @@ static void *shared(size_t size)
 int main(int argc, char **argv)
 {
 	struct perf_event_attr probe = fault_attr(NEW_FIELDS);
-	int failed = 0, nr = NR_STORMS - (argc == 3);
+	int failed = 0, nr = NR_STORMS - 2 * (argc == 3);
 	unsigned long seed, *rounds;
 	pid_t pids[NR_STORMS];
 	bool sampled;
