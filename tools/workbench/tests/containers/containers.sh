@@ -80,8 +80,9 @@ one_that_was_running() {
 	mkfifo /run/go /run/up
 	box 'cp /bin/jit /app; echo >/run/up; read -r _ </run/go; native ruby' &
 	read -r _ </run/up
+	# If perf fails, let the container end all the same.
 	record -a --sample-tgid -- sh -c "echo >/run/go; while kill -0 $!; do sleep 0.1; done" \
-		2>/dev/null &
+		2>/dev/null || echo 1<>/run/go &
 	wait
 	rm /run/go /run/up
 	named ruby
