@@ -104,6 +104,18 @@ void pebs_clock_stop(void)
 	pvclock_gtod_unregister_notifier(&timekeeper_notifier);
 }
 
+/*
+ * The NMI-safe clocks can step back, at a resume or a change of rate. Time then stands
+ * still: a quotient that does not fit in 64 bits would be a divide error.
+ */
+static u64 rate_of(s64 ns, u64 cycles)
+{
+	if (ns < 0 || ns >> RATE_SHIFT >= cycles)
+		return 0;
+
+	return mul_u64_u64_div_u64(ns, BIT_ULL(RATE_SHIFT), cycles);
+}
+
 /* For a record from before all readings that are left, this is the oldest span. */
 static void find_span(struct span *span, u64 tsc, unsigned long count)
 {
@@ -121,9 +133,8 @@ static void find_span(struct span *span, u64 tsc, unsigned long count)
 		span->end = *nth_reading(n + 1);
 
 	for (int i = 0; i < NR_LINES; i++)
-		span->rate[i] = mul_u64_u64_div_u64(span->end.ns[i] - span->start.ns[i],
-						    BIT_ULL(RATE_SHIFT),
-						    max(span->end.tsc - span->start.tsc, 1));
+		span->rate[i] = rate_of(span->end.ns[i] - span->start.ns[i],
+					span->end.tsc - span->start.tsc);
 }
 
 static u64 span_line(const struct span *span, int line, u64 tsc)
