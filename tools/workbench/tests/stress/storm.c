@@ -13,6 +13,7 @@
 #include <sys/sysinfo.h>
 #include <sys/timex.h>
 
+#include "perf_test_ref.h"
 #include "storm_samples.h"
 
 static const char *self;
@@ -108,22 +109,23 @@ static bool spe_driver_reload(void)
 
 /*
  * The host ends a suspend to RAM, and the alarm a suspend to idle. Having written
- * wakeup_count, an alarm that comes too early cancels the suspend.
+ * wakeup_count, an alarm that comes too early cancels the suspend: on a busy
+ * host, freezing the tasks can take a minute.
  */
 static bool suspend_and_resume(void)
 {
 	const char *alarm = "/sys/class/rtc/rtc0/wakealarm";
 	long long count;
-	char text[24];
+	char text[24], delay[8];
 
 	sleep(2 + random() % 8);
-	for (int attempt = 0; attempt < 5; attempt++) {
+	for (int seconds = 5; seconds <= 320; seconds *= 2) {
+		snprintf(delay, sizeof(delay), "+%d", seconds);
 		if (read_number(&count, "/sys/power/wakeup_count"))
 			return false;
 		snprintf(text, sizeof(text), "%lld", count);
 		if (write_file(text, "/sys/power/wakeup_count") && write_file("0", alarm) &&
-		    write_file(attempt ? "+20" : "+5", alarm) &&
-		    write_file("mem", "/sys/power/state"))
+		    write_file(delay, alarm) && write_file("mem", "/sys/power/state"))
 			return true;
 	}
 	return false;
@@ -204,7 +206,7 @@ static bool count_ref_cycles(void)
 {
 	int cpu = random() % cpus, fd;
 	struct perf_event_attr attr = core_pmu_event(&pmus[cpu], PERF_COUNT_HW_REF_CPU_CYCLES);
-	__u64 start = clock_ns(CLOCK_BOOTTIME), count;
+	__u64 start = clock_ns(CLOCK_BOOTTIME), count, ns;
 
 	fd = event_open(&attr, -1, cpu, -1);
 	usleep(random() % 1000000);
@@ -212,8 +214,12 @@ static bool count_ref_cycles(void)
 		return may_be_refused(-fd);
 	count = event_count(fd);
 	close(fd);
-	/* At most 10 GHz. The time of a suspend is known to the second. */
-	return count / 10 < clock_ns(CLOCK_BOOTTIME) - start + 1000000000;
+	ns = clock_ns(CLOCK_BOOTTIME) - start;
+	/* The time of a suspend is known to the second. */
+	if (count <= ref_hz(&pmus[cpu]) * (ns / 1e9 + 1))
+		return true;
+	dprintf(1, "# %#llx ref-cycles on CPU %d in %llu ns\n", count, cpu, ns);
+	return false;
 }
 
 #define STORM(fn) { #fn, fn }
@@ -227,8 +233,9 @@ static const struct {
 #ifdef __aarch64__
 	STORM(spe_driver_reload),
 #endif
-	/* Last, as they run only on request. */
-	STORM(count_ref_cycles), STORM(suspend_and_resume),
+	STORM(count_ref_cycles),
+	/* Last, as it runs only on request. */
+	STORM(suspend_and_resume),
 };
 
 #define NR_STORMS ((int)(sizeof(storms) / sizeof(*storms)))
@@ -245,7 +252,7 @@ static void *shared(size_t size)
 int main(int argc, char **argv)
 {
 	struct perf_event_attr probe = fault_attr(NEW_FIELDS);
-	int failed = 0, nr = NR_STORMS - 2 * (argc == 3);
+	int failed = 0, nr = argc == 4 ? NR_STORMS : NR_STORMS - 1;
 	unsigned long seed, *rounds;
 	pid_t pids[NR_STORMS];
 	bool sampled;

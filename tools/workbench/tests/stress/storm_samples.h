@@ -34,7 +34,7 @@ static bool has_kind[MAX_CPUS][NR_KINDS];
 static struct {
 	struct perf_event_attr attr;
 	struct ring ring;
-	struct tally *tally;
+	enum kind kind;
 	__u64 opened, pid_ns;
 	bool in_container, bad;
 	int cpu;
@@ -149,6 +149,9 @@ static bool simd_words_are_valid(const struct sample *s)
 
 static bool stacks_are_valid(const struct sample *s)
 {
+	for (__u64 i = 0; now.attr.exclude_kernel && i < s->nr_branches; i++)
+		if ((__s64)(s->branches[i].from | s->branches[i].to) < 0)
+			return false;
 	return s->nr_branches <= 64 && (!s->nr_ips || s->ips[0] > PERF_CONTEXT_MAX);
 }
 
@@ -165,13 +168,13 @@ static void check_samples(void)
 	while (!now.bad && ring_next_sample(&now.ring, &now.attr, &s)) {
 		__u64 time = ring_convert(&now.ring, s.time, now.attr.clockid, CLOCK_MONOTONIC);
 
-		__atomic_fetch_add(&now.tally->samples, 1, __ATOMIC_RELAXED);
+		__atomic_fetch_add(&tallies[now.kind].samples, 1, __ATOMIC_RELAXED);
 		now.bad = s.cpu != now.cpu || !ids_agree(&s) || !simd_words_are_valid(&s) ||
 			  !stacks_are_valid(&s) || !is_of_this_event(time);
 		if (!now.bad)
 			continue;
 		dprintf(1, "# %s on CPU %d: cpu %u, ip %#llx, %d/%d, own %u/%u in %llu, task %d\n",
-			kind_names[now.tally - tallies], now.cpu, s.cpu, s.ip, s.pid, s.tid,
+			kind_names[now.kind], now.cpu, s.cpu, s.ip, s.pid, s.tid,
 			s.own.tgid, s.own.tid, s.own.pid_ns, s.task.pid);
 		dprintf(1, "# simd %#llx, op %#llx, %llu branches; clock %d: %lld of %lld ns\n",
 			s.simd.val, s.op.val, s.nr_branches, now.attr.clockid, time - now.opened,
@@ -205,7 +208,7 @@ static bool sample_for(pid_t pid, int cpu, void (*wait)(void))
 	/* As fast as the PMU goes, so that throttling sets the rate. */
 	if (now.attr.type != PERF_TYPE_SOFTWARE && !now.attr.freq && !(random() % 8))
 		now.attr.sample_period = kind == SPE_PERIOD ? 256 : 1024;
-	now.tally = &tallies[kind];
+	now.kind = kind;
 	now.cpu = cpu;
 	now.pid_ns = own_ids().pid_ns;
 	now.opened = clock_ns(CLOCK_MONOTONIC);
@@ -220,7 +223,7 @@ static bool sample_for(pid_t pid, int cpu, void (*wait)(void))
 		check_samples();
 		ioctl(fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 0);
 		ring_unmap(&now.ring);
-		__atomic_fetch_add(&now.tally->events, 1, __ATOMIC_RELAXED);
+		__atomic_fetch_add(&tallies[kind].events, 1, __ATOMIC_RELAXED);
 	}
 	close(fd);
 	return !now.bad;

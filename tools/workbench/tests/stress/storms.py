@@ -14,8 +14,9 @@ DEFAULT_SECONDS = 300
 MAX_SECONDS = 7 * 24 * 3600
 # Of the plan's tests, those that are no judge of time, which this kernel distorts.
 ALSO = ("ring_loss_test", "random_attr_test", "aux-limit", "synth_type_test", "spe-module")
-# Without it, opening and closing events is mostly waiting.
-CMDLINE = "rcupdate.rcu_expedited=1"
+# Without the first, opening and closing events is mostly waiting. Without the second,
+# a crash during a suspend prints nothing.
+CMDLINE = "rcupdate.rcu_expedited=1 no_console_suspend"
 
 
 def _tests(machine: str, seconds: int, seed: int) -> list[plan.Test]:
