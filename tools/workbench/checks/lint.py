@@ -12,7 +12,7 @@ from pathlib import Path
 from ..base import git, packages, tap
 from ..base.process import Command, Failure, digest, outdated, step, write_if_changed
 from ..base.target import BASES, CACHE, ROOT, WORKBENCH, Target
-from ..build import kernel, objects, perf
+from ..build import kernel, objects
 from ..options import Options
 from ..trees import tree
 
@@ -162,11 +162,7 @@ def other_bases(target: Target, arches: list[str]) -> str:
 
 def perf_optimized(target: Target) -> str:
     """The guests' perf is built with -O1, and gcc warns about more at perf's own -O3."""
-    target = target.on("x86_64")
-    ours = [str(path.relative_to(ROOT)) for path in ROOT.glob("tools/perf/**/*.c")]
-    top = tree.linux(target).path
-    perf.objects(target, top, target.dir / "perf-check-O3",
-                 [path for path in ours if (top / path).exists()], "-k")
+    objects.perf_files(target.on("x86_64"), "O3", "-k")
     return ""
 
 
