@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A suspend to RAM resets the register that says what an adaptive PEBS record holds. */
+/* Adaptive PEBS records keep their optional groups over hotplug and a suspend to RAM. */
 #include "../kselftest.h"
 #include "perf_test_pmu.h"
 
@@ -38,9 +38,12 @@ static bool records_have_branches(int cpu)
 int main(void)
 {
 	ksft_print_header();
-	ksft_set_plan(2 * NR_CPUS);
+	ksft_set_plan(2 * NR_CPUS + 1);
 	for (int cpu = 0; cpu < NR_CPUS; cpu++)
 		ksft_test_result(records_have_branches(cpu), "stock: CPU %d before\n", cpu);
+	if (system("cd /sys/devices/system/cpu/cpu1 && echo 0 >online && echo 1 >online"))
+		ksft_exit_fail_msg("no hotplug\n");
+	ksft_test_result(records_have_branches(1), "CPU 1 after hotplug\n");
 	if (system("echo mem >/sys/power/state"))
 		ksft_exit_fail_msg("no suspend\n");
 	for (int cpu = 0; cpu < NR_CPUS; cpu++)
