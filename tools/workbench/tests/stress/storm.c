@@ -175,7 +175,13 @@ static void nap(void)
 
 static bool sample_a_cpu(void)
 {
-	return sample_for(-1, random() % cpus, nap);
+	return sample_for(-1, random() % cpus, nap, 1);
+}
+
+/* Long enough to live through clock steps, hotplug and suspends, and to lose records. */
+static bool watch_a_cpu(void)
+{
+	return sample_for(-1, random() % cpus, nap, 40);
 }
 
 static int sample_as_init(long seed)
@@ -198,7 +204,7 @@ static void work_and_fork(void)
 
 static bool sample_a_task(void)
 {
-	return sample_for(0, random() % cpus, work_and_fork);
+	return sample_for(0, random() % cpus, work_and_fork, 1);
 }
 
 /* A counter that hotplug or a suspend resets must not seem to have wrapped. */
@@ -227,8 +233,9 @@ static const struct {
 	const char *name;
 	bool (*once)(void);
 } storms[] = {
-	STORM(sample_a_cpu), STORM(sample_a_cpu), STORM(sample_from_a_container),
-	STORM(sample_a_task), STORM(fork_exec_exit), STORM(namespaces),
+	STORM(sample_a_cpu), STORM(sample_a_cpu), STORM(watch_a_cpu),
+	STORM(sample_from_a_container), STORM(sample_a_task),
+	STORM(fork_exec_exit), STORM(namespaces),
 	STORM(clock_steps_and_slews), STORM(cpu_hotplug), STORM(text_unmapped),
 #ifdef __aarch64__
 	STORM(spe_driver_reload),

@@ -188,8 +188,8 @@ static bool may_be_refused(int error)
 	return error == ENODEV || error == ENOENT || error == EBUSY;
 }
 
-/* Open a random event, check each sample from the time of wait(), and close it as it runs. */
-static bool sample_for(pid_t pid, int cpu, void (*wait)(void))
+/* Open a random event, check each sample after each wait(), and close it as it runs. */
+static bool sample_for(pid_t pid, int cpu, void (*wait)(void), int waits)
 {
 	static const clockid_t clocks[] = {
 		CLOCK_MONOTONIC, CLOCK_REALTIME, CLOCK_BOOTTIME, CLOCK_TAI
@@ -217,11 +217,13 @@ static bool sample_for(pid_t pid, int cpu, void (*wait)(void))
 	if (fd < 0)
 		return may_be_refused(-fd);
 	if (!ring_map(&now.ring, fd, 1 << random() % 8)) {
-		wait();
-		/* Paused, the buffer can be read to its end however fast the event is. */
-		ioctl(fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 1);
-		check_samples();
-		ioctl(fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 0);
+		while (waits-- && !now.bad) {
+			wait();
+			/* Paused, the buffer can be read to its end however fast the event is. */
+			ioctl(fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 1);
+			check_samples();
+			ioctl(fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 0);
+		}
 		ring_unmap(&now.ring);
 		__atomic_fetch_add(&tallies[kind].events, 1, __ATOMIC_RELAXED);
 	}
