@@ -109,8 +109,11 @@ static bool spe_driver_reload(void)
 
 /*
  * The host ends a suspend to RAM, and the alarm a suspend to idle. Having written
- * wakeup_count, an alarm that comes too early cancels the suspend: on a busy
- * host, freezing the tasks can take a minute.
+ * wakeup_count, an alarm that comes too early cancels the suspend.
+ *
+ * The freezer never finishes if exec() waits for a thread that is already frozen,
+ * also on the stock kernel. The alarm has to end that before the freezer's own
+ * timeout does, which prints a call trace.
  */
 static bool suspend_and_resume(void)
 {
@@ -119,8 +122,10 @@ static bool suspend_and_resume(void)
 	char text[24], delay[8];
 
 	sleep(2 + random() % 8);
-	for (int seconds = 5; seconds <= 320; seconds *= 2) {
-		snprintf(delay, sizeof(delay), "+%d", seconds);
+	if (!write_file("600000", "/sys/power/pm_freeze_timeout"))
+		return false;
+	for (int attempt = 0; attempt < 12; attempt++) {
+		snprintf(delay, sizeof(delay), "+%d", 5 << attempt / 2);
 		if (read_number(&count, "/sys/power/wakeup_count"))
 			return false;
 		snprintf(text, sizeof(text), "%lld", count);
