@@ -234,7 +234,7 @@ class ClockTest(PerfTest):
                         made.sample(2, START + moved_at * SECOND, pid=PID + 1, cpu=cpu)
                 self._expect_in_order(made, 2)
 
-    def test_quiet_cpu_keeps_the_name_from_before_the_step(self):
+    def test_stock_quiet_cpu_keeps_the_name_from_before_the_step(self):
         made = _begin(START + 1)
         made.comm("later", time=START + 9 * SECOND)
         made.comm("other", pid=PID + 1, time=START + 5 * SECOND)

@@ -88,7 +88,7 @@ class ClockRecords(PerfTest):
                                  "22.22% 2026-03-01T12:02:00.000000",
                                  "11.11% 2026-03-01T12:01:00.000000"])
 
-    def test_stock_reads_what_inject_strips(self):
+    def test_unpatched_perf_reads_what_inject_strips(self):
         other = Perf(perf.on_host(self.target.stock()), self.perf.work)
         made = recording("mono")
         self.perf.load(made)
