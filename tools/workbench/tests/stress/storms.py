@@ -5,6 +5,7 @@ import secrets
 from dataclasses import replace
 from pathlib import Path
 
+from ...base.machines import Machine
 from ...base.process import say
 from ...options import Options
 from .. import plan, runner
@@ -17,6 +18,11 @@ ALSO = ("ring_loss_test", "random_attr_test", "aux-limit", "synth_type_test", "s
 # Without the first, opening and closing events is mostly waiting. Without the second,
 # a crash during a suspend prints nothing.
 CMDLINE = "rcupdate.rcu_expedited=1 no_console_suspend"
+
+
+def _cmdline(machine: Machine) -> str:
+    # With pseudo-NMIs, stock arm64's cpu_suspend() upsets lockdep at the first deep idle.
+    return CMDLINE + " irqchip.gicv3_pseudo_nmi=0" * ("power-down=on" in machine.cpu)
 
 
 def _tests(machine: str, seconds: int, seed: int) -> list[plan.Test]:
@@ -43,7 +49,8 @@ def run(options: Options) -> int:
         if "storms" in parts:
             tests = _tests(options.on(machine.arch)[1].name, seconds, seed)
             outcomes += runner.boot(target.flavoured("stress"), replace(machine, smp=smp), tests,
-                                    "stress", f"{CMDLINE} PERF_TEST_SEED={seed}", memory=2048)
+                                    "stress", f"{_cmdline(machine)} PERF_TEST_SEED={seed}",
+                                    memory=2048)
         if "against-stock" in parts:
             outcomes += regression.compare(target, machine)
     return runner.verdict(options.target, outcomes)
