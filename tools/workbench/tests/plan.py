@@ -98,6 +98,8 @@ class Test:
     seconds: int = 500
     # Every case also passes on the stock kernel.
     stock: bool = False
+    # Per base, a pattern for the cases whose fault that one never had.
+    stock_on: dict[str, str] = field(default_factory=dict)
     # With TOPICS, it runs if all of these are applied. A kselftest runs if its file is.
     topics: list[str] = field(default_factory=list)
     # Per machine, architecture or base, a pattern for the cases whose feature that one lacks.
@@ -122,8 +124,9 @@ class Test:
             return units.run(self.suite, self.units, target, machine)
         return on_host(seed)[self.name](target, machine)
 
-    def passes_on_stock(self, case: str) -> bool:
-        return self.stock or "stock" in re.split(r"[\W_]+", case)
+    def passes_on_stock(self, base: str, case: str) -> bool:
+        return self.stock or "stock" in re.split(r"[\W_]+", case) or (
+            base in self.stock_on and bool(re.search(self.stock_on[base], case)))
 
     def skip_allowed(self, machine: str, target: Target, case: str) -> bool:
         series = tree.linux_series(target)

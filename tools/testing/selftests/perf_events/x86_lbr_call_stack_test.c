@@ -6,6 +6,7 @@
 
 #include "../kselftest_harness.h"
 #include "perf_test_pmu.h"
+#include "perf_test_task.h"
 
 #define DEPTH	10
 /* Calls within libc and the helpers. */
@@ -13,7 +14,7 @@
 #define TURNS	20
 
 /* Saves a deeper stack than the next one that is saved. */
-static __attribute__((__noipa__)) void nap(int depth)
+static __own_frame void nap(int depth)
 {
 	if (depth)
 		nap(depth - 1);
@@ -22,7 +23,7 @@ static __attribute__((__noipa__)) void nap(int depth)
 	asm volatile("");
 }
 
-static __attribute__((__noipa__)) void descend(int depth)
+static __own_frame void descend(int depth)
 {
 	if (depth) {
 		descend(depth - 1);

@@ -4,11 +4,12 @@
 
 #include "../kselftest_harness.h"
 #include "perf_test_pmu.h"
+#include "perf_test_task.h"
 
 extern const char loop_branch[];
 
 /* Conditional branches, and a return from the kernel after every few of them. */
-static __attribute__((__noipa__)) void loop_and_call_kernel(void)
+static __own_frame void loop_and_call_kernel(void)
 {
 	unsigned long turns = 4;
 
