@@ -46,8 +46,7 @@ def check(good: object, what: str) -> None:
 
 def suspend() -> None:
     """A task that will not freeze makes it fail. On arm64 the clocks run on meanwhile."""
-    command = "cd /sys/class/rtc/rtc0; echo 0 >wakealarm; echo +4 >wakealarm; " \
-              "echo mem >/sys/power/state"
+    command = "cd /sys/class/rtc/rtc0; echo 0 >wakealarm; echo +4 >wakealarm; suspend-guest"
     if all(subprocess.run(command, shell=True, check=False).returncode for _ in range(5)):
         sys.exit("failed: the machine does not suspend")
 

@@ -19,7 +19,7 @@ static bool suspend_until_apart(void)
 
 	/* A sleep is measured in whole seconds, and a short one may not count. */
 	for (int attempt = 0; attempt < 10; attempt++)
-		if (!system("echo mem >/sys/power/state") && slept_ns() > before + APART_NS)
+		if (!system("suspend-guest") && slept_ns() > before + APART_NS)
 			return true;
 	return false;
 }

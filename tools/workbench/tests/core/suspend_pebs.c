@@ -44,7 +44,7 @@ int main(void)
 	if (system("cd /sys/devices/system/cpu/cpu1 && echo 0 >online && echo 1 >online"))
 		ksft_exit_fail_msg("no hotplug\n");
 	ksft_test_result(records_have_branches(1), "CPU 1 after hotplug\n");
-	if (system("echo mem >/sys/power/state"))
+	if (system("suspend-guest"))
 		ksft_exit_fail_msg("no suspend\n");
 	for (int cpu = 0; cpu < NR_CPUS; cpu++)
 		ksft_test_result(records_have_branches(cpu), "CPU %d after a suspend\n", cpu);

@@ -36,7 +36,7 @@ int main(void)
 	if (pin_to_cpu(0))
 		ksft_exit_fail_perror("CPU 0");
 	spin_ns(SPIN_NS);
-	if (system("echo mem >/sys/power/state"))
+	if (system("suspend-guest"))
 		ksft_exit_fail_msg("no suspend\n");
 
 	for (size_t i = 0; i < ARRAY_SIZE(attrs); i++) {

@@ -130,7 +130,7 @@ static bool suspend_and_resume(void)
 			return false;
 		snprintf(text, sizeof(text), "%lld", count);
 		if (write_file(text, "/sys/power/wakeup_count") && write_file("0", alarm) &&
-		    write_file(delay, alarm) && write_file("mem", "/sys/power/state"))
+		    write_file(delay, alarm) && !system("suspend-guest 2>/dev/null"))
 			return true;
 	}
 	return false;
