@@ -236,7 +236,7 @@ TEST_F(records, overwritten_buffer_keeps_some)
 	self->attr.write_backward = 1;
 	fd = event_open(&self->attr, 0, -1, -1);
 	ring.page = mmap(NULL, 2 * getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
-	ASSERT_NE(MAP_FAILED, ring.page);
+	ASSERT_TRUE(ring.page != MAP_FAILED);
 	for (int i = 0; i < getpagesize() / 8; i++)
 		timed_mark(0);
 	for (int n = 1; n <= 40; n++) {

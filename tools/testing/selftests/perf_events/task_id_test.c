@@ -63,7 +63,7 @@ FIXTURE_SETUP(task_id)
 	ASSERT_TRUE(marks_init());
 	told = mmap(NULL, NR_MARKS * sizeof(*told), PROT_READ | PROT_WRITE,
 		    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	ASSERT_NE(MAP_FAILED, told);
+	ASSERT_TRUE(told != MAP_FAILED);
 	attr = fault_attr(PERF_SAMPLE_TID | PERF_SAMPLE_TASK_ID);
 	attr.inherit = 1;
 }
