@@ -3,7 +3,7 @@
 #include "../kselftest.h"
 #include "perf_test_pmu.h"
 
-#define NR_CPUS	2
+#define CPUS	2
 
 static struct ring ring;
 
@@ -38,15 +38,15 @@ static bool records_have_branches(int cpu)
 int main(void)
 {
 	ksft_print_header();
-	ksft_set_plan(2 * NR_CPUS + 1);
-	for (int cpu = 0; cpu < NR_CPUS; cpu++)
+	ksft_set_plan(2 * CPUS + 1);
+	for (int cpu = 0; cpu < CPUS; cpu++)
 		ksft_test_result(records_have_branches(cpu), "stock: CPU %d before\n", cpu);
 	if (system("cd /sys/devices/system/cpu/cpu1 && echo 0 >online && echo 1 >online"))
 		ksft_exit_fail_msg("no hotplug\n");
 	ksft_test_result(records_have_branches(1), "CPU 1 after hotplug\n");
 	if (system("suspend-guest"))
 		ksft_exit_fail_msg("no suspend\n");
-	for (int cpu = 0; cpu < NR_CPUS; cpu++)
+	for (int cpu = 0; cpu < CPUS; cpu++)
 		ksft_test_result(records_have_branches(cpu), "CPU %d after a suspend\n", cpu);
 	ksft_finished();
 }
