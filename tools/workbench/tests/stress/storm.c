@@ -108,29 +108,21 @@ static bool spe_driver_reload(void)
 #endif
 
 /*
- * The host ends a suspend to RAM, and the alarm a suspend to idle. Having written
- * wakeup_count, an alarm that comes too early cancels the suspend.
- *
  * The freezer never finishes if exec() waits for a thread that is already frozen,
  * also on the stock kernel. The alarm has to end that before the freezer's own
  * timeout does, which prints a call trace.
  */
 static bool suspend_and_resume(void)
 {
-	const char *alarm = "/sys/class/rtc/rtc0/wakealarm";
-	long long count;
-	char text[24], delay[8];
+	char command[48];
 
 	sleep(2 + random() % 8);
 	if (!write_file("600000", "/sys/power/pm_freeze_timeout"))
 		return false;
 	for (int attempt = 0; attempt < 12; attempt++) {
-		snprintf(delay, sizeof(delay), "+%d", 5 << attempt / 2);
-		if (read_number(&count, "/sys/power/wakeup_count"))
-			return false;
-		snprintf(text, sizeof(text), "%lld", count);
-		if (write_file(text, "/sys/power/wakeup_count") && write_file("0", alarm) &&
-		    write_file(delay, alarm) && !system("suspend-guest 2>/dev/null"))
+		snprintf(command, sizeof(command), "suspend-guest %d 2>/dev/null",
+			 5 << attempt / 2);
+		if (!system(command))
 			return true;
 	}
 	return false;
