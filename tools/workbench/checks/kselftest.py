@@ -25,18 +25,22 @@ NEEDED = ("scripts/subarch.include", "tools/scripts", *(
 TOOLS = ("make", "bash", "coreutils")
 SCRIPT = f"""
 state() {{
-	grep -w offset /proc/timer_list | sort -u
+	# To a tenth of a second: setting a clock back takes some microseconds.
+	grep -w offset /proc/timer_list | sed 's/[0-9]\\{{8\\}} nsecs//' | sort -u
 	cat /proc/sys/kernel/perf_* /sys/devices/system/cpu/online
 	find /sys/fs/cgroup -type d
+}}
+unchanged() {{
+	if state | diff before -; then echo '# unchanged'; fi
 }}
 state >before
 echo '# installed'
 /installed/run_kselftest.sh -c perf_events
-state | cmp before && echo '# unchanged'
+unchanged
 echo '# run_tests'
 touch /out/kselftest/perf_events/*
 make -s -C /linux/{programs.SELFTESTS} OUTPUT=/out/kselftest/perf_events run_destructive_tests
-state | cmp before && echo '# unchanged'
+unchanged
 """
 
 

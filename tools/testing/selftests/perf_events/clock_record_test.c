@@ -80,9 +80,10 @@ FIXTURE_TEARDOWN_PARENT(records)
 	if (!destructive_allowed() || geteuid())
 		return;
 	set_realtime(clock_ns(CLOCK_MONOTONIC) + self->offset);
+	set_tai_offset(self->ntp.tai);
+	/* Last, as it overwrites what was saved. */
 	self->ntp.modes = ADJ_STATUS | ADJ_MAXERROR;
 	adjtimex(&self->ntp);
-	set_tai_offset(self->ntp.tai);
 }
 
 static bool may_set_clocks(void)
