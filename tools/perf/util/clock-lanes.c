@@ -26,7 +26,7 @@
 #include "hashmap.h"
 
 /* The clock has not made up more than this of a step without a record anywhere. */
-#define MAX_SILENCE	(60 * NSEC_PER_SEC)
+#define MAX_SILENCE	(60ULL * NSEC_PER_SEC)
 /* The runs of a lane that are looked at for one step. Bounds the work on many steps. */
 #define LOOKAHEAD	8
 

@@ -100,7 +100,7 @@ def _tools(target: Target, name: str, variant: Variant) -> None:
     programs.make_selftests(top, out, include, names, "-k", *_toolchain(variant),
                             "USERCFLAGS=-Werror -Wno-unused-command-line-argument")
     foreign = ["NO_LIBELF=1", "NO_LIBZSTD=1"] if CROSS[variant.arch][0] else []
-    objects.perf_files(target, name, *_toolchain(variant), *foreign)
+    objects.perf_files(target, name, "-k", *_toolchain(variant), *foreign)
 
 
 def _variant(name: str, target: Target) -> str:
