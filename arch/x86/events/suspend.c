@@ -5,29 +5,33 @@
  * The other CPUs go offline, which ends their events. This one loses its
  * counters and their controls without the driver being told.
  */
-#include <linux/bitmap.h>
+#include <linux/bitops.h>
 #include <linux/init.h>
 #include <linux/perf_event.h>
 #include <linux/syscore_ops.h>
 
 #include "perf_event.h"
 
-/* The counters that were running. Nothing is scheduled until the resume. */
-static DECLARE_BITMAP(suspended, X86_PMC_IDX_MAX);
+/* The events that were running. Nothing is scheduled or freed until the resume. */
+static struct perf_event *suspended[X86_PMC_IDX_MAX];
+static int nr_suspended;
 
 static int x86_pmu_suspend(void *data)
 {
 	struct cpu_hw_events *cpuc = this_cpu_ptr(&cpu_hw_events);
 	int idx;
 
-	bitmap_zero(suspended, X86_PMC_IDX_MAX);
+	nr_suspended = 0;
 	for_each_set_bit(idx, cpuc->active_mask, X86_PMC_IDX_MAX) {
-		struct perf_event *event = cpuc->events[idx];
+		struct perf_event *event = READ_ONCE(cpuc->events[idx]);
+
+		/* A last PMI may throttle it, until the PMU is disabled. */
+		if (!event)
+			continue;
 
 		perf_pmu_disable(event->pmu);
-		/* A last PMI may have throttled it. */
 		if (test_bit(idx, cpuc->active_mask)) {
-			__set_bit(idx, suspended);
+			suspended[nr_suspended++] = event;
 			event->pmu->stop(event, PERF_EF_UPDATE);
 		}
 		perf_pmu_enable(event->pmu);
@@ -37,11 +41,8 @@ static int x86_pmu_suspend(void *data)
 
 static void x86_pmu_resume(void *data)
 {
-	struct cpu_hw_events *cpuc = this_cpu_ptr(&cpu_hw_events);
-	int idx;
-
-	for_each_set_bit(idx, suspended, X86_PMC_IDX_MAX) {
-		struct perf_event *event = cpuc->events[idx];
+	for (int i = 0; i < nr_suspended; i++) {
+		struct perf_event *event = suspended[i];
 
 		perf_pmu_disable(event->pmu);
 		event->pmu->start(event, PERF_EF_RELOAD);
