@@ -2,12 +2,12 @@
 /* A CPU-wide event still saves the LBR call stack of a task that has become setuid. */
 #include "../kselftest.h"
 #include "perf_test_pmu.h"
+#include "perf_test_task.h"
 
 #define DEPTH	10
 #define TURNS	20
-#define NOBODY	65534
 
-static __attribute__((__noipa__)) void descend(int depth)
+static __own_frame void descend(int depth)
 {
 	if (depth)
 		descend(depth - 1);
