@@ -93,21 +93,16 @@ class Suite:
             say("  the mirror is out of reach: using the index from last time")
         stamp.touch()
 
-    def newest(self, package: str, line: str) -> str:
-        """The newest version of a package in a release line such as 7.3."""
-        show = ["show"] if self.arch else ["showsrc", "--only-source"]
+    def versions(self, package: str) -> list[str]:
+        """Those of a source package."""
         with locked(self.dir):
             self._update()
-            listing = output(self._apt("apt-cache", *show, package))
-        pattern = rf"^Version: ((?:\d+:)?{re.escape(line)}[.+-]\S*)$"
-        versions: list[str] = re.findall(pattern, listing, re.MULTILINE)
-        if not versions:
-            raise Failure(f"Debian's {self.name} no longer has {package} {line}")
-        return max(versions, key=lambda v: [int(n) for n in re.findall(r"\d+", v)])
+            listing = output(self._apt("apt-cache", "showsrc", "--only-source", package))
+        return re.findall(r"^Version: (\S+)$", listing, re.MULTILINE)
 
     def download(self, package: str, version: str) -> Path:
-        """The directory with a package's files. apt resumes and checks them."""
-        get = ["download"] if self.arch else ["source", "--download-only", "--only-source"]
+        """The directory with a source package's files. apt resumes and checks them."""
+        get = ["source", "--download-only", "--only-source"]
         into = CACHE / "downloads" / f"{package}-{upstream(version)}"
         into.mkdir(parents=True, exist_ok=True)
         with locked(self.dir):
@@ -202,6 +197,16 @@ def depends(deb: Path) -> list[str]:
 def upstream(version: str) -> str:
     """7.3.8 for 7.3.8-1~bpo13+1."""
     return re.split(r"[+-]", version.rpartition(":")[2])[0]
+
+
+def nearest(wanted: str, versions: list[str]) -> str:
+    """wanted if it is there; else the closest point release of its line, the later of two."""
+    line, _, point = upstream(wanted).rpartition(".")
+    points = {version: int(upstream(version).removeprefix(f"{line}.")) for version in versions
+              if re.fullmatch(rf"{re.escape(line)}\.\d+", upstream(version))}
+    if not points:
+        raise Failure(f"Debian's archive has neither {wanted} nor another release of {line}")
+    return min(points, key=lambda v: (v != wanted, abs(points[v] - int(point)), -points[v]))
 
 
 def for_guests(debian_arch: str) -> Suite:

@@ -3,23 +3,18 @@
 
 import lzma
 import shutil
-import tempfile
+import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..base import git, packages
-from ..base.debian import Suite, upstream
-from ..base.process import Failure, digest, locked, outdated, output, say, step
-from ..base.target import CACHE, Target, kernel_version
+from ..base.debian import Suite, nearest, upstream
+from ..base.process import Failure, digest, locked, outdated, say, step
+from ..base.target import CACHE, ROOT, Target, kernel_version
 
 STORE = CACHE / "sources.git"
-# 7.3 is the release as kernel.org has it. 6.12 is Debian's own tree, with Debian's patches.
-LINUX = {
-    "7.3": (Suite("trixie-backports"), "linux"),
-    "6.12": (Suite("bookworm-security", "amd64"), "linux-source-6.12"),
-}
-QEMU_SUITE, QEMU_LINE = "trixie", "10.0"
+PINS = tomllib.loads((ROOT / "tools/series/sources.toml").read_text(encoding="utf-8-sig"))
 
 
 @dataclass(frozen=True)
@@ -50,11 +45,15 @@ def _import(directory: Path, index: Path, title: str, *add_flags: str) -> str:
     return git.git(directory, "commit-tree", "-m", title, tree, env=env)
 
 
-def _from_debian(
-    title: str, suite: Suite, package: str, version: str, unpack: Callable[[Path, Path], None]
-) -> Source:
-    name = f"refs/tags/{package}-{upstream(version)}"
+def _from_debian(project: str, pin: dict[str, str], unpack: Callable[[Path, Path], None]) -> Source:
+    suite, package, version = Suite(pin["suite"]), pin["package"], pin["version"]
     _store()
+    if not git.ref(STORE, f"refs/tags/{package}-{upstream(version)}"):
+        version = nearest(version, suite.versions(package))
+    if version != pin["version"]:
+        say(f"Debian's {suite.name} no longer has {package} {pin['version']}, which was tested: "
+            f"using {version}")
+    title, name = f"{project} {upstream(version)}", f"refs/tags/{package}-{upstream(version)}"
     # Reading another source in holds the lock for a minute.
     if commit := git.ref(STORE, name):
         return Source(title, commit)
@@ -71,14 +70,10 @@ def _from_debian(
 
 
 def _unpack_linux(downloads: Path, into: Path) -> None:
-    """Unpack a source package's .orig tarball, or the tarball in a linux-source package."""
     into.mkdir()
-    with tempfile.TemporaryDirectory(dir=CACHE) as work:
-        if debs := list(downloads.glob("*.deb")):
-            output(["dpkg-deb", "-x", max(debs, key=lambda path: path.stat().st_mtime), work])
-        tarballs = [*downloads.glob("*.orig.tar.xz"), *Path(work).glob("usr/src/*.tar.xz")]
-        step("unpacking Linux", ["tar", "--strip-components=1", "-xf", tarballs[0]],
-             CACHE / "unpack.log", into)
+    step("unpacking Linux",
+         ["tar", "--strip-components=1", "-xf", next(downloads.glob("*.orig.tar.xz"))],
+         CACHE / "unpack.log", into)
 
 
 def _unpack_qemu(downloads: Path, into: Path) -> None:
@@ -100,20 +95,17 @@ def linux(target: Target) -> Source:
         return source
     if not packages.is_debian():
         raise Failure(f"this is not Debian: name a Linux {target.base} tree with KSRC=dir")
-    suite, package = LINUX[target.base]
-    version = suite.newest(package, target.base)
-    say(f"Linux {upstream(version)}, from Debian's {suite.name}")
-    return _from_debian(f"Linux {upstream(version)}", suite, package, version, _unpack_linux)
+    source = _from_debian("Linux", PINS[target.base], _unpack_linux)
+    say(f"{source.title}, from Debian's {PINS[target.base]['suite']}")
+    return source
 
 
 def debian_config(target: Target) -> bytes:
     """The .config of Debian's own kernel, for the target's base and architecture."""
     arch = target.arch.debian
-    root = Suite(LINUX[target.base][0].name, arch).unpacked(f"linux-config-{target.base}")
+    root = Suite(PINS[target.base]["suite"], arch).unpacked(f"linux-config-{target.base}")
     return lzma.decompress(next(root.glob(f"usr/src/*/config.{arch}_none_{arch}.xz")).read_bytes())
 
 
 def qemu() -> Source:
-    suite = Suite(QEMU_SUITE)
-    version = suite.newest("qemu", QEMU_LINE)
-    return _from_debian(f"QEMU {upstream(version)}", suite, "qemu", version, _unpack_qemu)
+    return _from_debian("QEMU", PINS["qemu"], _unpack_qemu)
