@@ -9,6 +9,7 @@ from ..base.image import Files, Image, merge_usr, pack
 
 ROOTFS = Path(__file__).with_name("rootfs")
 STANDARD: Files = {
+    "/bin/container": ROOTFS / "container.sh",
     "/bin/set-core-freq": ROOTFS / "set-core-freq.sh",
     "/bin/suspend-guest": ROOTFS / "suspend-guest.sh",
     "/lib/tap.sh": ROOTFS / "tap.sh",

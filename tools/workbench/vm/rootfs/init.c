@@ -134,6 +134,14 @@ static int reap(pid_t job)
 	return -1;
 }
 
+/* Linux 6.12 lets no container pivot_root() away from the initramfs's own mount. */
+static void mount_root_again(void)
+{
+	must(mount("/", "/.workbench", NULL, MS_BIND, NULL), "binding /");
+	must(chdir("/.workbench") || mount(".", "/", NULL, MS_MOVE, NULL) || chroot(".") ? -1 : 0,
+	     "moving /");
+}
+
 int main(int argc, char **argv)
 {
 	int reply, status = -1;
@@ -143,8 +151,10 @@ int main(int argc, char **argv)
 	if (argc < 2)
 		errx(1, "the kernel command line names no channel");
 	/* On an installed system, this is a service. */
-	if (getpid() == 1)
+	if (getpid() == 1) {
+		mount_root_again();
 		must(mount("devtmpfs", "/dev", "devtmpfs", 0, NULL), "/dev");
+	}
 	fds[CHANNEL].fd = open_channel(argv[argc - 1]);
 	fds[REQUEST].fd = open_fifo("/.workbench/request");
 	reply = open_fifo("/.workbench/reply");
