@@ -138,7 +138,7 @@ u64 clock_records__order(struct perf_session *session, union perf_event *event, 
 	if (!records || !records->nr || !time || time == -1ULL)
 		return time;
 
-	/* An overwritten buffer is read from its newest record to its oldest. */
+	/* A backward buffer has its newest record first. */
 	attr = session__attr(session);
 	if (attr->clockid == CLOCK_MONOTONIC || attr->clockid == CLOCK_MONOTONIC_RAW ||
 	    attr->write_backward)

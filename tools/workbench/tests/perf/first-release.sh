@@ -12,10 +12,9 @@ prints() {
 }
 
 # The same options ask the kernel for the same, and so give a file that the release can read.
-# Neither looks at sig_data, where perf keeps the name of its copies of containers' files.
 record() {
 	/format-1/record.sh
-	perf evlist -v | sed 's/, sig_data: .*//' | grep -xFf - /format-1/evlist.txt
+	perf evlist -v | grep -xFf - /format-1/evlist.txt
 	perf script -F tgid,time | grep " 1/1@.* $(date +%Y)-"
 }
 

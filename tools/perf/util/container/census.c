@@ -4,23 +4,14 @@
  * sample, and whether two JITs had the same pid in their containers. This reads
  * the file once more, so it is for when nothing better is known.
  */
-#include "container-census.h"
+#include "read.h"
 
-#include <stdlib.h>
-#include <sys/mman.h>
 #include <linux/err.h>
-#include <linux/zalloc.h>
 
-#include "container-fs.h"
-#include "data.h"
-#include "debug.h"
-#include "event.h"
-#include "intlist.h"
-#include "sample-date.h"
-#include "sample-filter.h"
-#include "sample.h"
-#include "session.h"
-#include "tool.h"
+#include "util/sample-date.h"
+#include "util/sample-filter.h"
+#include "util/sample.h"
+#include "util/tool.h"
 
 struct member {
 	struct container_ids ids;
@@ -146,16 +137,10 @@ struct container_census *container_census__take(struct perf_session *session)
 
 void container_census__delete(struct container_census *census)
 {
-	struct int_node *node;
-
 	if (!census)
 		return;
 
-	if (census->by_pid) {
-		intlist__for_each_entry(node, census->by_pid)
-			free(node->priv);
-	}
-	intlist__delete(census->by_pid);
+	intlist__free(census->by_pid);
 	intlist__delete(census->by_inner_pid);
 	free(census);
 }
@@ -163,8 +148,7 @@ void container_census__delete(struct container_census *census)
 /* NULL if it has no sample, or if its pid was also another's. */
 const struct container_ids *container_census__ids(struct container_census *census, pid_t pid)
 {
-	struct int_node *node = intlist__find(census->by_pid, pid);
-	struct member *member = node ? node->priv : NULL;
+	struct member *member = intlist__priv(census->by_pid, pid);
 
 	return member && member->pid && !member->is_reused ? &member->ids : NULL;
 }
@@ -173,9 +157,9 @@ const struct container_ids *container_census__ids(struct container_census *censu
 bool container_census__is_only_jit(struct container_census *census, pid_t pid, pid_t inner_pid,
 				   bool among_selected)
 {
-	struct int_node *node = intlist__find(census->by_inner_pid, inner_pid);
+	struct member *other = intlist__priv(census->by_inner_pid, inner_pid);
 
-	for (struct member *other = node ? node->priv : NULL; other; other = other->namesake) {
+	for (; other; other = other->namesake) {
 		if (other->is_jit && (other->is_selected || !among_selected) &&
 		    (other->pid != pid || other->is_reused))
 			return false;

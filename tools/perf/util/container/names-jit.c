@@ -6,24 +6,39 @@
  * neither says whose it is. A file in a place that containers can share is used
  * only if the recording has no other JIT with that pid.
  */
-#include "containers-internal.h"
+#include "read.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/sysmacros.h>
-#include <unistd.h>
 
-#include "container-fs.h"
-#include "container-store.h"
-#include "debug.h"
-#include "dso.h"
-#include "event.h"
-#include "machine.h"
-#include "namespaces.h"
-#include "symbol.h"
+/* Call for each MMAP2 record. */
+void process__note_jit(struct process *process, struct containers *containers,
+		       const struct perf_record_mmap2 *map)
+{
+	if (is_jit_memory(map->filename, map->flags))
+		containers__look_up(containers, map, &process->map);
+	else if (is_jitdump(map->filename))
+		containers__look_up(containers, map, &process->dump);
+}
+
+/* The copy of its perf map in a form that other readers find. Returns 1, or 0 if there is none. */
+int process__map_as_elf(struct process *process, struct build_id *id)
+{
+	struct store_item item = { .name = "[JIT]", .fd = { -1, -1 }, .ignores_limit = true };
+	char path[PATH_MAX];
+	int pin = -1;
+
+	if (!process->map_elf.size && process->map.size && store__find(&process->map, path))
+		item.fd[0] = container_elf__from_perf_map(path);
+	if (!fstat(item.fd[0], item.st))
+		pin = store__add(&item, id);
+	if (pin >= 0)
+		process->map_elf = *id;
+	close_if_open(item.fd[0]);
+	close_if_open(pin);
+
+	*id = process->map_elf;
+	return !!id->size;
+}
 
 static struct container_census *get_census(struct containers *containers)
 {
@@ -116,22 +131,19 @@ bool containers__find_perf_map(struct dso *dso, char *path)
 	struct dsos *dsos = dso__dsos(dso);
 	struct containers *containers =
 		dsos ? container_of(dsos, struct machine, dsos)->containers : NULL;
-	struct container_use use = { .name = "" };
 	const struct process *process;
 	pid_t pid;
 
 	if (!containers || !perf_pid_map_tid(dso__long_name(dso), &pid))
 		return false;
 
-	process = containers__process(containers->by_serial, dso__id(dso)->ino);
+	process = intlist__priv(containers->by_serial, dso__id(dso)->ino);
 	if (!process || process->pid != pid)
-		process = containers__process(containers->by_pid, pid);
+		process = intlist__priv(containers->by_pid, pid);
 	if (!process)
 		return false;
 
-	use.pid = pid;
-	use.time = process->birth;
-	if (containers->store && container_store__find(containers->store, &use, path)) {
+	if (process->map.size && store__find(&process->map, path)) {
 		/* perf record has kept it. */
 	} else if (!process->ids.inner_pid) {
 		return false;
@@ -141,8 +153,7 @@ bool containers__find_perf_map(struct dso *dso, char *path)
 		/* Its pid has since gone to a process in a container. */
 		scnprintf(path, PATH_MAX, PERF_MAP_NAME, pid);
 	} else {
-		if (containers->map_fd >= 0)
-			close(containers->map_fd);
+		close_if_open(containers->map_fd);
 		containers->map_fd = open_perf_map(containers, process);
 		if (containers->map_fd == -ENOTUNIQ)
 			pr_warning_once("A perf map may be that of another container, and is not used. See jit-interface.txt.\n");
@@ -162,23 +173,19 @@ static bool copy_live_jitdump(struct containers *containers, const struct proces
 	const struct perf_record_mmap2 *mmap = &containers->event->mmap2;
 	pid_t doors[CONTAINER_DOORS];
 	int nr = containers__doors(containers, process, ids, doors);
-	struct container_store *store;
-	bool copied = false;
-	struct stat st;
+	struct store_item item = { mmap->filename, { -1, -1 }, .is_jit = true, .may_grow = true };
+	struct build_id id;
+	int pin = -1;
 
-	for (int i = 0; i < nr && !copied; i++) {
-		int fd = container__open_as(doors[i], mmap->filename, &st);
-
-		if (fd < 0)
-			continue;
-		store = st.st_ino == mmap->ino ?
-			container_store__new(container_store__new_token()) : NULL;
-		copied = store && !container_store__copy(store, 0, fd) &&
-			 container_store__path(store, 0, path);
-		container_store__delete(store);
-		close(fd);
+	store__new_id(&id, /*bucket=*/0);
+	for (int i = 0; i < nr && pin < 0; i++) {
+		item.fd[0] = container__open_as(doors[i], mmap->filename, item.st);
+		if (item.fd[0] >= 0 && item.st[0].st_ino == mmap->ino && !store__configure())
+			pin = store__add(&item, &id);
+		close_if_open(item.fd[0]);
 	}
-	return copied;
+	close_if_open(pin);
+	return pin >= 0 && store__find(&id, path);
 }
 
 static bool is_ours_to_use(struct containers *containers, const struct container_ids *ids)
@@ -210,7 +217,7 @@ int containers__find_jitdump(struct machine *machine, char *path, struct nsinfo 
 	const struct perf_record_mmap2 *mmap;
 	const struct container_ids *ids;
 	const struct process *process;
-	struct container_use use;
+	struct build_id id;
 	struct nsinfo *nsi;
 
 	if (!containers || containers->event->header.type != PERF_RECORD_MMAP2 ||
@@ -218,25 +225,24 @@ int containers__find_jitdump(struct machine *machine, char *path, struct nsinfo 
 		return 0;
 
 	mmap = &containers->event->mmap2;
-	use = (struct container_use){ mmap->pid, containers->time, mmap->start, mmap->filename };
-	if (!containers->store || !container_store__find(containers->store, &use, path)) {
-		ids = get_census(containers) ? container_census__ids(containers->census, use.pid) :
+	if (containers__look_up(containers, mmap, &id) <= 0 || !store__find(&id, path)) {
+		ids = get_census(containers) ? container_census__ids(containers->census, mmap->pid) :
 					       NULL;
-		process = containers__process(containers->by_pid, use.pid);
-		if (!ids || !process || !containers__is_inside(containers, use.pid, ids))
+		process = intlist__priv(containers->by_pid, mmap->pid);
+		if (!ids || !process || !containers__is_inside(mmap->pid, ids))
 			return 0;
 
 		if (!copy_live_jitdump(containers, process, ids, path)) {
 			if (!is_ours_to_use(containers, ids)) {
 				pr_warning("%s of process %d has gone with its container.\n",
-					   mmap->filename, use.pid);
+					   mmap->filename, mmap->pid);
 				return -ENOENT;
 			}
 			scnprintf(path, PATH_MAX, "%s", mmap->filename);
 		}
 	}
 
-	nsi = nsinfo__new(use.pid);
+	nsi = nsinfo__new(mmap->pid);
 	if (!nsi)
 		return -ENOENT;
 	nsinfo__clear_need_setns(nsi);
