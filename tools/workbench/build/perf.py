@@ -174,6 +174,8 @@ def on_host(target: Target, program: str = "perf") -> Path:
     root = debian.system(target, RUNTIME)
     command = shlex.join(map(str, [
         libs / "ld-linux-x86-64.so.2", "--library-path", libs,
+        # perf puts its own directory first on the PATH of its scripts.
+        *["--argv0", built / "host/perf"] * (program == "perf"),
         built / "perf" if program == "perf" else root / "usr/bin" / program,
     ]))
     script = built / "host" / program
@@ -183,3 +185,11 @@ def on_host(target: Target, program: str = "perf") -> Path:
     ).encode())
     script.chmod(0o755)
     return script
+
+
+def debians() -> list[str]:
+    """The command of Debian's own perf, on the host."""
+    root = debian.for_guests("amd64").root("linux-perf")
+    libs = root / "usr/lib/x86_64-linux-gnu"
+    return list(map(str, [libs / "ld-linux-x86-64.so.2", "--library-path", libs,
+                          root / "usr/bin/perf"]))

@@ -15,7 +15,7 @@ from ..base.tap import Case
 from ..base.target import BASES, ROOT, Target
 from ..build import kernel, perf, programs
 from ..trees import mail, tree
-from . import core, fuzz, qemu_arm, simd, units
+from . import core, fuzz, modes, qemu_arm, simd, units
 from . import perf as perf_suite
 from . import programs as programs_suite
 from .qemu_x86 import driver, registers
@@ -39,7 +39,12 @@ NEEDS: dict[str, Callable[[Target], Files]] = {
     "loops": lambda target: {"/bin/loops": programs.build(target, SUITES / "simd/loops.c")},
     "probe": lambda target: {
         "/bin/probe": programs.build(target, programs.CONSUMER.with_name("probe.c"))},
-    "jit": lambda target: {"/bin/jit": programs.build(target, SUITES / "containers/jit.c")},
+    "jit": lambda target: {
+        "/lib/containers.sh": SUITES / "containers/lib.sh",
+        **{f"/bin/{name}": programs.build(target, SUITES / f"containers/{name}.c")
+           for name in ("jit", "churn", "faults")}},
+    "format-2": lambda _: {"/format-2": SUITES / "containers/format-2"},
+    "continuous": lambda _: {"/continuous.py": SUITES / "containers/guest_continuous.py"},
     "fifty": lambda _: {"/fifty.py": SUITES / "containers/guest_fifty.py"},
     "spe-cost": lambda target: {
         "/bin/spe_cost": programs.build(target, programs.WORKLOADS / "spe_cost.c")},
@@ -51,6 +56,8 @@ def on_host(seed: int) -> dict[str, Callable[[Target, Machine], Iterable[Case]]]
     """The tests with `host = true`, by name."""
     return {
         "fuzz": partial(fuzz.check, seed),
+        "modes": modes.pairwise,
+        "modes-whole": modes.whole,
         "qemu-arm-branches": qemu_arm.branches,
         "qemu-arm-firmware": qemu_arm.check,
         "qemu-x86-driver": driver.check,

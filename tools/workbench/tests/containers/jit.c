@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Usage: jit map|dump|native NAME
+ * Usage: jit map|dump|none|native|threads NAME [SECONDS]
+ *        jit library FILE
  *
  * Spins as NAME in code that it generates, always at the same address, and calls
  * that NAME_code in a perf map or a jitdump. Or it spins in a function of its own.
+ * Or it starts brief threads for ever. Or it maps a file, and never runs that.
  */
 #include <elf.h>
+#include <pthread.h>
 #include <sys/mman.h>
 
 #include "perf_test.h"
 
 #define TEXT		0x30000000UL
-#define SPIN_NS		300000000
 
 #ifdef __aarch64__
 /* subs x0, x0, #1; b.ne .-4; ret */
@@ -67,12 +69,34 @@ static void write_dump(const char *symbol)
 	fclose(dump);
 }
 
+static void *nap(void *unused)
+{
+	usleep(200000);
+	return NULL;
+}
+
+static void start_threads(void)
+{
+	pthread_t thread;
+
+	while (!pthread_create(&thread, NULL, nap, NULL) && !pthread_detach(thread))
+		usleep(5000);
+}
+
 int main(int argc, char **argv)
 {
 	void (*spin)(long rounds) = spin_AAAA;
+	double seconds = argc > 3 ? atof(argv[3]) : 0.3;
 	char symbol[64];
 
+	if (!strcmp(argv[1], "library")) {
+		mmap(NULL, 4096, PROT_READ | PROT_EXEC, MAP_PRIVATE, open(argv[2], O_RDONLY), 0);
+		return usleep(300000);
+	}
+
 	prctl(PR_SET_NAME, argv[2]);
+	if (!strcmp(argv[1], "threads"))
+		start_threads();
 	snprintf(symbol, sizeof(symbol), "%s_code", argv[2]);
 	if (strcmp(argv[1], "native")) {
 		char *text = mmap((void *)TEXT, 4096, PROT_READ | PROT_WRITE | PROT_EXEC,
@@ -87,7 +111,7 @@ int main(int argc, char **argv)
 	if (!strcmp(argv[1], "dump"))
 		write_dump(symbol);
 
-	while (clock_ns(CLOCK_THREAD_CPUTIME_ID) < SPIN_NS)
+	while (clock_ns(CLOCK_THREAD_CPUTIME_ID) < seconds * 1e9)
 		spin(1000000);
 	return 0;
 }
