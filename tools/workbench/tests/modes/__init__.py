@@ -13,6 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ... import build, vm
+from ...base.image import Files
 from ...base.machines import Machine
 from ...base.process import output
 from ...base.tap import Case, judged
@@ -57,8 +58,8 @@ def _record(target: Target, machine: Machine, sets: list[list[str]], out: Path) 
             sized = options.replace("PAGES", "32" if "cycles" in features else "4")
             script += (f"/record.sh /out/{mode}-{n} {shlex.quote(how)} "
                        f"-e instructions/period={PERIOD}/u {own} {sized}\n")
-    files = {**perf.files(target), "/record.sh": SUITE / "record.sh",
-             "/bin/server": programs.build(target, SUITE / "server.c")}
+    files: Files = {**perf.files(target), "/record.sh": SUITE / "record.sh",
+                    "/bin/server": programs.build(target, SUITE / "server.c")}
     job = vm.Job("modes", f"cd /tmp\n{script}tar -cf /share/out.tar -C /out .", files, share=out)
     # One instruction is one cycle.
     exact = replace(machine, icount=True, cpu=f"{machine.cpu},core-frequency=1000000000")
@@ -74,7 +75,8 @@ def _cells(target: Target, mode: str, features: list[str], folder: Path) -> Iter
     features = _possible(mode, features)
     has_failed = (folder / "status").read_text().strip() != "0"
     if reason := REFUSED.get((mode, features[-1])):
-        yield judged(f"{features[-1]}, {mode}, refused", has_failed and reason in messages, messages)
+        yield judged(f"{features[-1]}, {mode}, refused", has_failed and reason in messages,
+                     messages)
         return
     fields = {field for name in features for field in FEATURES[name].fields}
 

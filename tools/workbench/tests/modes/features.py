@@ -67,7 +67,7 @@ def names(profile: Profile) -> Iterator[str]:
 
 
 def ids(profile: Profile) -> Iterator[str]:
-    namespaces = {}
+    namespaces: dict[int, str] = {}
     for phase in profile.log:
         own = {(sample.pid, sample.namespace) for sample in profile.of(phase)}
         if len(own) != 1 or min(own)[0] not in (None, phase.pid):

@@ -98,7 +98,8 @@ def report(reading: Reading) -> list[Sample]:
         if "cycles" in reading.fields else []
     samples = []
     # With dates, a sample has that of the range which selects it.
-    for phase in reading.log if "date" in reading.fields else [None]:
+    phases: list[Phase | None] = [*reading.log] if "date" in reading.fields else [None]
+    for phase in phases:
         selection = ["--time", f"{_text(phase.start)},{_text(phase.end)}"] if phase else []
         samples += [
             Sample(row["comm"], row["sym"], row["dso"],
