@@ -31,13 +31,18 @@ int perf_sample_fields__read(struct perf_sample_fields *fields, const struct per
 			     const union perf_event *event)
 {
 	size_t size = perf_sample_fields__size(attr->sample_type);
+	__u64 unknown = attr->sample_type & ~(__u64)(PERF_SAMPLE_MAX - 1);
 	const char *from;
+
+	for (size_t i = 0; i < ARRAY_SIZE(layout); i++)
+		unknown &= ~layout[i].bit;
 
 	memset(fields, 0, sizeof(*fields));
 	if (event->header.type != PERF_RECORD_SAMPLE ||
 	    event->header.size < sizeof(event->header) + size)
 		return -EINVAL;
-	if (size && (attr->sample_type & PERF_SAMPLE_AUX))
+	/* Either may come after the fields, with a size that is not known here. */
+	if (size && (unknown || (attr->sample_type & PERF_SAMPLE_AUX)))
 		return -EOPNOTSUPP;
 
 	from = (const char *)event + event->header.size - size;

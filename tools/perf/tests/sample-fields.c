@@ -281,6 +281,10 @@ static int test__libperf(struct test_suite *test __maybe_unused, int subtest __m
 	TEST_ASSERT_VAL("operation", fields.simd_op.lanes == 4);
 	TEST_ASSERT_VAL("absent", !fields.tgid.pid_ns && !fields.simd_flags.val);
 
+	attr.sample_type |= 1ULL << 26;
+	TEST_ASSERT_EQUAL("unknown", perf_sample_fields__read(&fields, &attr, (void *)words),
+			  -EOPNOTSUPP);
+
 	header->size = 5 * sizeof(u64);
 	TEST_ASSERT_EQUAL("short", perf_sample_fields__read(&fields, &attr, (void *)words),
 			  -EINVAL);

@@ -43,8 +43,9 @@ LEAN = ("BUILD_BPF_SKEL=0", *(f"NO_{part}=1" for part in (
 )))
 NOT_LEAN = r"python|dlfilters/|bpf|libdw|trace-event|builtin-trace|/ui/(browsers|tui)/|pmu-events/"
 # These come after perf's own -O3, and halve the time of the build. At -O1, gcc
-# sees uninitialized variables where there are none.
-QUICK = tuple(f"CFLAGS_{part}=-O1 -Wno-error=maybe-uninitialized"
+# sees uninitialized variables where there are none. Some tests' workloads need their -O0.
+QUICK = tuple(f"CFLAGS_{part}=$(if $(filter -O0,$(CFLAGS_$(basetarget).o)),,-O1) "
+              "-Wno-error=maybe-uninitialized"
               for part in ("perf", "perf-util", "perf-ui", "perf-bench", "perf-test"))
 
 

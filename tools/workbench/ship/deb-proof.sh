@@ -25,7 +25,7 @@ perf_records_the_new_fields() {
 	# shellcheck disable=SC2016 # The container's shell expands these.
 	perf record -q -e cycles -c 1000000 -k realtime --sample-tgid --sample-simd -- \
 		unshare -pf sh -c 'i=0; while [ $i -lt 20000 ]; do i=$((i + 1)); done'
-	perf script -F time,tgid,simd >out
+	perf script --dates -F time,tgid,simd >out
 	head -n 3 out
 	grep "$(date +%Y)-" out | grep -q ' 1/1@'
 }

@@ -18,6 +18,7 @@
 #include <linux/timekeeper_internal.h>
 
 #include <asm/msr.h>
+#include <asm/tsc.h>
 
 #include "pebs_clock.h"
 
@@ -26,6 +27,8 @@
 #define NR_SPARE	8
 #define MAX_DRIFT_NS	500
 #define RATE_SHIFT	32
+#define MAX_TRIES	4
+#define MAX_READ_CYCLES	2000
 
 enum { MONO, RAW, NR_LINES };
 
@@ -57,11 +60,42 @@ static struct reading *nth_reading(unsigned long n)
 	return &readings[n % NR_READINGS];
 }
 
+/* An NMI or a hypervisor can come between the readings. Of a few tries, take the closest. */
 static void read_clocks(struct reading *now)
 {
-	now->tsc = rdtsc_ordered();
-	now->ns[MONO] = ktime_get_mono_fast_ns();
-	now->ns[RAW] = ktime_get_raw_fast_ns();
+	u64 least = U64_MAX;
+
+	for (int i = 0; i < MAX_TRIES && least > MAX_READ_CYCLES; i++) {
+		struct reading next = { .tsc = rdtsc_ordered() };
+		u64 cycles;
+
+		next.ns[MONO] = ktime_get_mono_fast_ns();
+		next.ns[RAW] = ktime_get_raw_fast_ns();
+		cycles = rdtsc_ordered() - next.tsc;
+		if (cycles <= least) {
+			least = cycles;
+			*now = next;
+		}
+	}
+}
+
+/*
+ * Whether the records of an event with use_clockid may wait in a batch. With the two
+ * clocks and the fields that PEBS has long had, programs count on an interrupt for each.
+ */
+bool pebs_clock_may_batch(struct perf_event *event)
+{
+	const struct perf_event_attr *attr = &event->attr;
+
+	return !check_tsc_unstable() &&
+	       (attr->sample_type >= PERF_SAMPLE_MAX || attr->clock_records ||
+		(attr->clockid != CLOCK_MONOTONIC && attr->clockid != CLOCK_MONOTONIC_RAW));
+}
+
+/* Whether something has to happen in perf_event_overflow(), which a batch bypasses. */
+bool pebs_clock_handles_each(struct perf_event *event)
+{
+	return event->prog || event->attr.sigtrap || atomic_read(&event->event_limit);
 }
 
 /* Whether the line from @last would be off by too much within a second. */

@@ -25,6 +25,8 @@
 /* The TSC ticks @tsc_ticks times while the crystal ticks @xclk_ticks times. */
 static u32 tsc_ticks __ro_after_init, xclk_ticks __ro_after_init;
 static struct event_constraint any_counter __ro_after_init;
+static struct event_constraint fixed_counter =
+	EVENT_CONSTRAINT(0, BIT_ULL(INTEL_PMC_IDX_FIXED_REF_CYCLES), 0);
 
 void __init intel_ref_xclk_init(void)
 {
@@ -65,7 +67,11 @@ static bool may_use_xclk(struct perf_event *event)
 
 struct event_constraint *intel_ref_xclk_constraint(struct perf_event *event)
 {
-	return may_use_xclk(event) ? &any_counter : NULL;
+	if (!may_use_xclk(event))
+		return NULL;
+
+	/* RDPMC would give the crystal's ticks. */
+	return refcount_read(&event->mmap_count) ? &fixed_counter : &any_counter;
 }
 
 /* Whether the event's counter has another unit than the event. */

@@ -12,7 +12,7 @@ check() {
 	before=$(date +%FT%T)
 	record -k "$1" -e cycles:u -F 500 -- perf test -w requests 1 20
 	after=$(date +%FT%T).999999
-	script -F "$2"
+	script --dates -F "$2"
 	sed 's/ /T/; s/[: T]*$//' "$out" | awk -v before="$before" -v after="$after" '
 		$1 < before || $1 > after { wrong++ }
 		END { exit !NR || wrong }' || fail "$1 is not between $before and $after"
@@ -22,9 +22,9 @@ check realtime time
 check boottime tod
 check tai tod
 
-# A software event has had this clock for long, and keeps its seconds.
+# Without --dates, they are seconds.
 before=$(date +%s)
-record -k realtime -e cpu-clock:u -F 500 -- perf test -w requests 1 20
+record -k realtime -e cycles:u -F 500 -- perf test -w requests 1 20
 after=$(($(date +%s) + 1))
 script -F time
 awk -v before="$before" -v after="$after" '

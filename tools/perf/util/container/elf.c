@@ -12,7 +12,7 @@
 
 #define NOTE_SECTION	".note.gnu.build-id"
 #define MAX_NAMES	SZ_4M
-#define HOST_ELF_DATA	(BYTE_ORDER == LITTLE_ENDIAN ? ELFDATA2LSB : ELFDATA2MSB)
+#define HOST_ELF_DATA	(htole16(1) == 1 ? ELFDATA2LSB : ELFDATA2MSB)
 
 struct id_note {
 	Elf64_Nhdr head;

@@ -83,6 +83,13 @@ static off_t whole_lines(int fd, off_t size)
 	return newline ? at + (newline - end) + 1 : size;
 }
 
+static u64 state_of(const struct stat *st)
+{
+	u64 words[] = { st->st_dev, st->st_ino, st->st_size, timespec_ns(&st->st_mtim) };
+
+	return container_hash(0, words, sizeof(words));
+}
+
 static void jit_file__keep(struct jit_file *file, bool is_map, bool is_final)
 {
 	struct store_item item = { .name = file->name, .is_jit = true, .may_grow = !is_final };
@@ -96,8 +103,7 @@ static void jit_file__keep(struct jit_file *file, bool is_map, bool is_final)
 	if (st->st_size > CONTAINER_FILE_MAX)
 		return keep__failed(-EFBIG);
 
-	state = container_hash(0, (u64 []){ st->st_dev, st->st_ino, st->st_size,
-					    timespec_ns(&st->st_mtim) }, 4 * sizeof(u64));
+	state = state_of(st);
 	/* If it has not changed since another process had it, it is that one's. */
 	if ((left_behind && intlist__has_entry(left_behind, state)) ||
 	    (state == file->state && store__find(&file->copy->id, path)))

@@ -226,8 +226,8 @@ int containers__find_jitdump(struct machine *machine, char *path, struct nsinfo 
 
 	mmap = &containers->event->mmap2;
 	if (containers__look_up(containers, mmap, &id) <= 0 || !store__find(&id, path)) {
-		ids = get_census(containers) ? container_census__ids(containers->census, mmap->pid) :
-					       NULL;
+		ids = !get_census(containers) ? NULL :
+		      container_census__ids(containers->census, mmap->pid);
 		process = intlist__priv(containers->by_pid, mmap->pid);
 		if (!ids || !process || !containers__is_inside(mmap->pid, ids))
 			return 0;

@@ -341,11 +341,11 @@ static struct dso *foreign_dso(struct containers *containers, const struct perf_
 struct map *containers__new_map(struct machine *machine, struct thread *thread,
 				union perf_event *event, struct dso_id *id)
 {
-	static char nowhere[] = "[container]";
 	struct perf_record_mmap2 *mmap = &event->mmap2;
 	struct containers *containers = machine->containers;
 	struct placing placing = { containers, findnew_process(containers, mmap->pid) };
 	bool is_jit = is_jit_memory(mmap->filename, mmap->flags);
+	char nowhere[] = "[container]";
 	struct dso *dso = NULL;
 	struct int_node *entered;
 	struct build_id copy;
@@ -466,8 +466,8 @@ static int mark_hit(struct map *map, void *unused __maybe_unused)
 void containers__mark_hits(struct machine *machine, struct thread *thread,
 			   const struct perf_sample *sample)
 {
-	struct process *process =
-		machine->containers ? intlist__priv(machine->containers->by_pid, sample->pid) : NULL;
+	struct containers *all = machine->containers;
+	struct process *process = all ? intlist__priv(all->by_pid, sample->pid) : NULL;
 
 	if (!process)
 		return;

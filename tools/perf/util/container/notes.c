@@ -22,7 +22,7 @@ static const char * const reasons[NO_COPY_MAX] = {
 	[NO_COPY_LIMIT]		= "over the limit of the store (perf config containers.max-size)",
 	[NO_COPY_DISK]		= "not copied, for lack of space on the disk of the store",
 	[NO_COPY_ERROR]		= "not copied, since they could not be read or the store written",
-	[NO_COPY_DROPPED]	= "not in the store: dropped since, or recorded elsewhere (perf archive)",
+	[NO_COPY_DROPPED]	= "not in the store: dropped since, or recorded elsewhere",
 };
 
 enum no_copy no_copy__of(int err)

@@ -327,7 +327,8 @@ static void task__read_maps(struct task *task)
 		map.header.misc = PERF_RECORD_MISC_USER |
 				  (rights[2] == 'x' ? 0 : PERF_RECORD_MISC_MMAP_DATA);
 		map.len -= map.start;
-		map.prot = (rights[0] == 'r' ? PROT_READ : 0) | (rights[1] == 'w' ? PROT_WRITE : 0) |
+		map.prot = (rights[0] == 'r' ? PROT_READ : 0) |
+			   (rights[1] == 'w' ? PROT_WRITE : 0) |
 			   (rights[2] == 'x' ? PROT_EXEC : 0);
 		map.flags = rights[3] == 's' ? MAP_SHARED : MAP_PRIVATE;
 		scnprintf(map.filename, sizeof(map.filename), "%s", line[name] ? line + name :

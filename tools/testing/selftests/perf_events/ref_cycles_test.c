@@ -126,6 +126,22 @@ static __u64 constant_rate_counter(void)
 }
 
 /* Unlike the event, the TSC and the system counter never pause: no TOLERANCE here. */
+/* It loses its index only while the other has the counter, and not for good. */
+TEST_F(ref, rdpmc_outlasts_another_user)
+{
+	int fd = event_open(&self->attr, 0, -1, -1), other;
+	struct perf_event_mmap_page *page = mmap(NULL, 4096, PROT_READ, MAP_SHARED, fd, 0);
+	__u32 index;
+
+	ASSERT_NE(MAP_FAILED, page);
+	index = page->index;
+	other = event_open(&self->attr, -1, self->pmu.cpu, -1);
+	usleep(10000);
+	close(other);
+	usleep(10000);
+	EXPECT_EQ(!index, !__atomic_load_n(&page->index, __ATOMIC_RELAXED));
+}
+
 TEST_F(ref, hz_is_the_rate_of_the_timestamp_counter)
 {
 	double rate = 0;

@@ -142,7 +142,9 @@ static void check_times(struct __test_metadata *_metadata, FIXTURE_DATA(clock) *
 	attr = pebs_attr(&pmu, PERF_SAMPLE_TIME);
 	attr.use_clockid = 1;
 	attr.clockid = clock;
-	attr.clock_records = clock != against;
+	/* On the two older clocks alone, each record has its interrupt. */
+	attr.clock_records = clock != against || clock == CLOCK_MONOTONIC ||
+			     clock == CLOCK_MONOTONIC_RAW;
 	fd = event_open(&attr, 0, -1, -1);
 	ASSERT_LE(0, fd);
 	ASSERT_EQ(0, ring_map(&ring, fd, 64));

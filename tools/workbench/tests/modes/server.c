@@ -11,35 +11,36 @@
 /* With the loop around it, one call is 37 instructions, and 24 are arithmetic. */
 #define CALLS	1000000UL
 
+asm(".pushsection .text\n"
+	".macro work name, insn:vararg\n"
 #ifdef __x86_64__
-#define SCALAR	"addsd %xmm1, %xmm1"
-#define VECTOR	"addps %xmm1, %xmm1"
-#define WORK(name, insn) asm(							\
-	".text\n.type " name ",@function\n" name ":\n"				\
-	"mov $4, %eax\n1: .rept 6\n" insn "\n.endr\ndec %eax\njnz 1b\nret\n"	\
-	".size " name ",.-" name "\n"						\
-	".type run_" name ",@function\nrun_" name ":\nxorps %xmm1, %xmm1\n"	\
-	"1: call " name "\ndec %rdi\njnz 1b\nret\n"				\
-	".size run_" name ",.-run_" name)
+	"\\name: mov $4, %eax\n"
+	"1: .rept 6; \\insn; .endr; dec %eax; jnz 1b; ret\n"
+	"run_\\name: xorps %xmm1, %xmm1\n"
+	"1: call \\name; dec %rdi; jnz 1b; ret\n"
 #else
-#define SCALAR	"fadd d1, d1, d1"
-#define VECTOR	"fadd v1.4s, v1.4s, v1.4s"
-#define WORK(name, insn) asm(							\
-	".text\n.type " name ",@function\n" name ":\n"				\
-	"mov x1, #4\n1: .rept 6\n" insn "\n.endr\nsubs x1, x1, #1\nb.ne 1b\nret\n" \
-	".size " name ",.-" name "\n"						\
-	".type run_" name ",@function\nrun_" name ":\nmovi v1.2d, #0\nmov x2, x30\n" \
-	"1: bl " name "\nsubs x0, x0, #1\nb.ne 1b\nret x2\n"			\
-	".size run_" name ",.-run_" name)
+	"\\name: mov x1, #4\n"
+	"1: .rept 6; \\insn; .endr; subs x1, x1, #1; b.ne 1b; ret\n"
+	"run_\\name: movi v1.2d, #0; mov x2, x30\n"
+	"1: bl \\name; subs x0, x0, #1; b.ne 1b; ret x2\n"
 #endif
+	".type \\name, @function; .size \\name, run_\\name - \\name\n"
+	".type run_\\name, @function; .size run_\\name, . - run_\\name\n"
+	".endm\n"
+#ifdef __x86_64__
+	"work AAAA_before, addsd %xmm1, %xmm1\n"
+	"work AAAA_after, addps %xmm1, %xmm1\n"
+#else
+	"work AAAA_before, fadd d1, d1, d1\n"
+	"work AAAA_after, fadd v1.4s, v1.4s, v1.4s\n"
+#endif
+	".popsection");
 
-WORK("AAAA_before", SCALAR);
-WORK("AAAA_after", VECTOR);
+ASM_FUNCTION(run_AAAA_before, unsigned long calls);
+ASM_FUNCTION(run_AAAA_after, unsigned long calls);
 
 int main(int argc, char **argv)
 {
-	void run_AAAA_before(unsigned long calls), run_AAAA_after(unsigned long calls);
-
 	prctl(PR_SET_NAME, argv[1]);
 	printf("%s up\n", argv[1]);
 	for (int after = 0; after < 2; after++) {

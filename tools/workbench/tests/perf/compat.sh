@@ -48,7 +48,7 @@ pipes() {
 wall_clock_by_ours() {
 	record perf-series -e cpu-clock:u -k realtime
 	perf-stock script >stock 2>&1
-	perf-series script --raw-time >series 2>&1
+	perf-series script >series 2>&1
 	grep -q parse_request stock
 	diff stock series
 }

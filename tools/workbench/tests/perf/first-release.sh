@@ -4,7 +4,11 @@
 # printed for it. That release also made perf.data there, with record.sh.
 # shellcheck source=/dev/null
 . /lib/tap.sh
-export TZ=UTC
+export TZ=UTC HOME="$PWD/first-release"
+
+# That release printed dates unasked. This is the upgrade step in CHANGELOG.md.
+mkdir "$HOME"
+perf config script.dates=true report.dates=true
 
 prints() {
 	head -n 1 "/format-1/$1.txt" >expected.sh

@@ -20,7 +20,7 @@ clock_set_back_in_mid_run() {
 			read -r _; read -r _; date -s @$((now - 86400))
 			grep -m 3 ^$(date -d "@$((now - 86400))" +%F); }"
 	date -s "@$before"
-	perf script -F comm,time,ip,sym --time 0%-100% >samples 2>errors
+	perf script --dates -F comm,time,ip,sym --time 0%-100% >samples 2>errors
 	cat errors
 	[ ! -s errors ]
 	[ "$(wc -l <samples)" = "$(perf report --stats | awk '/SAMPLE events/ { print $3; exit }')" ]

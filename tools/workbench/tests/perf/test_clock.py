@@ -96,45 +96,40 @@ class ClockTest(PerfTest):
 
     def test_script_prints_dates(self):
         made = self._three_samples()
-        self.assertEqual(rows(self.perf("script -F time"))[0], "2001-09-09T01:46:40.123456:")
-        self.assertEqual(rows(self.perf("script -F time -i -", made.as_pipe()))[0],
+        self.assertEqual(rows(self.perf("script --dates -F time"))[0],
                          "2001-09-09T01:46:40.123456:")
-        self.assertEqual(rows(self.perf("script -F time --ns", zone="EST5"))[0],
+        self.assertEqual(rows(self.perf("script --dates -F time -i -", made.as_pipe()))[0],
+                         "2001-09-09T01:46:40.123456:")
+        self.assertEqual(rows(self.perf("script --dates -F time --ns", zone="EST5"))[0],
                          "2001-09-08T20:46:40.123456789:")
-        self.assertEqual(rows(self.perf("script -F time --raw-time"))[0], "1000000000.123456:")
-        self.assertEqual(rows(self.perf("script -F time --reltime")),
+        self.assertEqual(rows(self.perf("script --dates -F time --reltime")),
                          ["0.000000:", "1.000000:", "2.000000:"])
 
     def test_report_prints_dates(self):
         self._three_samples()
-        self.assertEqual(rows(self.perf("report --stdio --sort time --time-quantum 1s")),
+        self.assertEqual(rows(self.perf("report --stdio --dates --sort time --time-quantum 1s")),
                          [f"33.33% 2001-09-09T01:46:4{second}.000000" for second in range(3)])
 
-    def test_stock_kernels_files_print_seconds(self):
-        made = self._three_samples(pmu=SOFTWARE)
-        self.assertEqual(rows(self.perf("script -F time"))[0], "1000000000.123456:")
-        self.assertEqual(rows(self.perf("script -F time -i -", made.as_pipe()))[0],
-                         "1000000000.123456:")
-        self.assertNotIn("2001-", self.perf("report --stdio --sort time"))
+    def test_stock_seconds_are_the_default(self):
+        for pmu in SOFTWARE, BREAKPOINT:
+            made = self._three_samples(pmu=pmu)
+            self.assertEqual(rows(self.perf("script -F time"))[0], "1000000000.123456:")
+            self.assertEqual(rows(self.perf("script -F time -i -", made.as_pipe()))[0],
+                             "1000000000.123456:")
+            self.assertNotIn("2001-", self.perf("report --stdio --sort time"))
 
-    def test_what_only_the_series_records_prints_dates(self):
-        for settings in ({"pmu": BREAKPOINT},
-                         {"pmu": SOFTWARE, "sample_type": data.BASIC | data.TGID},
-                         {"pmu": SOFTWARE, "sample_type": data.BASIC | data.SIMD_FLAGS}):
-            self._three_samples(**settings)
-            self.assertIn("2001-09-09T", self.perf("script -F time"))
+    def test_new_fields_print_seconds_too(self):
+        for field in data.TGID, data.SIMD_FLAGS:
+            self._three_samples(sample_type=data.BASIC | field)
+            self.assertEqual(rows(self.perf("script -F time"))[0], "1000000000.123456:")
 
-    def test_options_and_config_choose(self):
+    def test_config_asks_for_dates(self):
         config = self.perf.work / "config"
-        for pmu, setting, other, shown in ((SOFTWARE, "dates", "raw-time", True),
-                                           (0, "raw-time", "dates", False)):
-            self._three_samples(pmu=pmu)
-            for tool, command in ("script", "script -F time"), ("report", "report --sort time"):
-                config.write_text(f"[{tool}]\n{setting} = true\n")
-                self.assertEqual("2001-" in self.perf(f"{command} --{setting}"), shown)
-                self.assertEqual("2001-" in self._configured(config, command), shown)
-                self.assertEqual("2001-" in self._configured(config, f"{command} --{other}"),
-                                 not shown)
+        self._three_samples()
+        for tool, command in ("script", "script -F time"), ("report", "report --sort time"):
+            config.write_text(f"[{tool}]\ndates = true\n")
+            self.assertIn("2001-", self._configured(config, command))
+            self.assertNotIn("2001-", self._configured(config, f"{command} --raw-time"))
 
     def _configured(self, config, command):
         return subprocess.run([self.perf.program, *command.split()], cwd=self.perf.work,
@@ -153,7 +148,7 @@ class ClockTest(PerfTest):
     def test_dates_select_samples(self):
         self._three_samples()
         dates = "2001-09-08T20:46:41,2001-09-09T01:46:42Z"
-        self.assertEqual(rows(self.perf(f"script -F time --time {dates}", zone="EST5")),
+        self.assertEqual(rows(self.perf(f"script --dates -F time --time {dates}", zone="EST5")),
                          ["2001-09-08T20:46:41.123456:"])
         made = data.Recording()
         made.sample()
