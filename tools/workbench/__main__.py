@@ -80,7 +80,10 @@ TARGETS: dict[str, Callable[[Options], int | None]] = {
 
 
 def main() -> int:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # An exception ends the emulator too. Under nohup, SIGHUP stays ignored.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
     try:
         if len(sys.argv) != 2 or sys.argv[1] not in TARGETS:
             raise Failure(f"name one of: {' '.join(TARGETS)}")

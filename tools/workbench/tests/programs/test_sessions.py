@@ -3,7 +3,9 @@
 
 import os
 import re
+import signal
 import socket
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -17,6 +19,10 @@ from ...base.process import output
 from ..workbench.make import MakeTest
 
 GIB = 1 << 30
+
+
+def _children(parent):
+    return [int(pid) for pid in output(["ps", "-o", "pid=", "--ppid", str(parent)]).split()]
 
 
 class SessionTest(MakeTest):
@@ -98,3 +104,19 @@ class SessionTest(MakeTest):
             gdb.sendall(b"+$c#63")
             self.assertEqual(booted.result().checked(), "ran\n")
         self.assertIn(b"$T05", answer)
+
+    def test_stock_hangup_ends_the_emulator(self):
+        (self.top / "script").write_text("#!/bin/sh\necho up\nsleep 1000\n")
+        with subprocess.Popen(self.command("exec", "PERF=0", f"PROG={self.top}/script"),
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                              preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
+                              ) as make:
+            self.assertEqual(make.stdout.readline(), b"up\n")
+            (workbench,) = _children(make.pid)
+            emulators = _children(workbench)
+            os.kill(workbench, signal.SIGHUP)
+        left = [pid for pid in emulators if Path(f"/proc/{pid}").exists()]
+        for pid in left:
+            os.kill(pid, signal.SIGKILL)
+        self.assertTrue(emulators)
+        self.assertEqual(left, [])
