@@ -227,12 +227,14 @@ static bool kernel_lacks(const struct setting *setting)
 		.sample_type = setting->mask.sample_type,
 		.branch_sample_type = setting->mask.branch_sample_type | PERF_SAMPLE_BRANCH_ANY,
 		.exclude_kernel = 1,
+		.use_clockid = setting->mask.clock_records,
+		.clockid = CLOCK_MONOTONIC,
+		.clock_records = setting->mask.clock_records,
 	};
 
 	if (setting->mask.branch_sample_type)
 		attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
-	else if (!(attr.sample_type & (PERF_SAMPLE_TGID | PERF_SAMPLE_SIMD_FLAGS |
-				       PERF_SAMPLE_DATA_PAGE_SIZE | PERF_SAMPLE_CODE_PAGE_SIZE)))
+	else if (!attr.clock_records && attr.sample_type < PERF_SAMPLE_DATA_PAGE_SIZE)
 		return false;
 
 	return try_open(&self, attr) == EINVAL;

@@ -28,8 +28,10 @@ struct row {
 	double period;
 	/* Floating-point operations, and those of them in instructions with several lanes. */
 	double fp, packed;
-	/* Of vector instructions whose predicate is known. */
+	/* Of vector instructions. */
 	double lanes, active;
+	/* How much of @packed and of @active is of lanes that may have been off. */
+	double unsure_packed, unsure_active;
 	union perf_simd_flags widest;
 };
 
@@ -70,11 +72,13 @@ static void row__add(struct row *row, const struct perf_sample *sample)
 		row->fp_samples++;
 		row->fp += operations;
 		row->packed += op.lanes > 1 ? operations : 0;
+		row->unsure_packed += op.lanes > 1 && !knows_active ? operations : 0;
 	}
 
-	if (op.lanes > 1 && knows_active) {
+	if (op.lanes > 1) {
 		row->lanes += period * op.lanes;
-		row->active += period * op.active;
+		row->active += period * (knows_active ? op.active : op.lanes);
+		row->unsure_active += knows_active ? 0 : period * op.lanes;
 	}
 
 	if (flags.isa && (!row->widest.isa || flags.width > row->widest.width))
@@ -104,9 +108,11 @@ int vectorization__add(struct evsel *evsel, const struct perf_sample *sample,
 	return 0;
 }
 
-static void print_share(double part, double whole, FILE *fp)
+/* The share is @part of @whole if all unsure lanes were on, and @least if all were off. */
+static void print_share(double part, double whole, double least, FILE *fp)
 {
-	if (whole)
+	/* @least is NaN if all is unsure and packed, which no mask changes. */
+	if (whole && !(part / whole - least > 0.01))
 		fprintf(fp, "  %7.2f%%", 100 * part / whole);
 	else
 		fprintf(fp, "  %8s", "-");
@@ -121,11 +127,12 @@ static void row__fprintf(const struct row *row, double period, FILE *fp)
 	if (widest.isa)
 		simd_flags__scnprintf(widest, isa, sizeof(isa));
 
-	print_share(row->period, period, fp);
+	print_share(row->period, period, 1, fp);
 	fprintf(fp, "  %10" PRIu64, row->fp_samples);
-	print_share(row->packed, row->fp, fp);
+	print_share(row->packed, row->fp,
+		    (row->packed - row->unsure_packed) / (row->fp - row->unsure_packed), fp);
 	fprintf(fp, "  %-11s", isa);
-	print_share(row->active, row->lanes, fp);
+	print_share(row->active, row->lanes, (row->active - row->unsure_active) / row->lanes, fp);
 	fprintf(fp, "  %-20s  %s\n", row->dso, row->symbol);
 }
 

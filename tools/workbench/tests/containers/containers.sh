@@ -75,7 +75,7 @@ jitdumps_on_every_clock() {
 	for options in --clock-records '-k mono' '-k monotonic_raw' '-k realtime' '-k boot' \
 		'-k tai --clock-records'; do
 		# shellcheck disable=SC2086
-		record --sample-tgid $options -- sh -c "box 'jit dump ruby'; box 'jit dump blue'"
+		record --sample-tgid $options -- sh -c "box 'jit dump ruby'; box 'jit v8 blue'"
 		perf inject --jit -i perf.data -o jit.data
 		named ruby blue -- -i jit.data
 	done

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Usage: jit map|dump|none|native|threads NAME [SECONDS]
+ * Usage: jit map|dump|v8|none|native|threads NAME [SECONDS]
  *        jit library FILE
  *
  * Spins as NAME in code that it generates, always at the same address, and calls
@@ -42,7 +42,8 @@ static void write_map(const char *symbol)
 	fclose(map);
 }
 
-static void write_dump(const char *symbol)
+/* V8 has microseconds since 1970 in the header. */
+static void write_dump(const char *symbol, bool like_v8)
 {
 	struct {
 		__u32 magic, version, size, machine, pad, pid;
@@ -62,6 +63,8 @@ static void write_dump(const char *symbol)
 	dump = fopen(path, "w+");
 	mmap(NULL, 4096, PROT_READ | PROT_EXEC, MAP_PRIVATE, fileno(dump), 0);
 	load.time = clock_ns(CLOCK_MONOTONIC);
+	if (like_v8)
+		head.time = clock_ns(CLOCK_REALTIME) / 1000;
 	fwrite(&head, sizeof(head), 1, dump);
 	fwrite(&load, sizeof(load), 1, dump);
 	fwrite(symbol, strlen(symbol) + 1, 1, dump);
@@ -108,8 +111,8 @@ int main(int argc, char **argv)
 	}
 	if (!strcmp(argv[1], "map"))
 		write_map(symbol);
-	if (!strcmp(argv[1], "dump"))
-		write_dump(symbol);
+	if (!strcmp(argv[1], "dump") || !strcmp(argv[1], "v8"))
+		write_dump(symbol, !strcmp(argv[1], "v8"));
 
 	while (clock_ns(CLOCK_THREAD_CPUTIME_ID) < seconds * 1e9)
 		spin(1000000);

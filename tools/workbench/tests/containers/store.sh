@@ -141,6 +141,18 @@ each_container_has_its_own_symbols() {
 	done
 }
 
+# As Fedora's programs have them: compressed, in a section of the stripped file.
+symbols_within_a_stripped_file() {
+	case $(uname -r) in 6.12.*) echo "this perf reads none" && return "$KSFT_SKIP" ;; esac
+	program ruby
+	objcopy --only-keep-debug ruby symbols
+	python3 -c 'import lzma; open("symbols.xz", "wb").write(lzma.compress(open("symbols", "rb").read(), preset=0))'
+	strip ruby
+	objcopy --add-section .gnu_debugdata=symbols.xz ruby
+	run ruby
+	named ruby -- -i ruby.data
+}
+
 only_the_data_of_elf_files() {
 	program ruby
 	truncate -s 900M ruby
@@ -237,5 +249,6 @@ by_the_name_in_the_container() {
 
 run_cases only_what_the_process_can_read only_the_target an_archive_has_what_samples_need \
 	no_names_from_another_file no_names_from_a_later_build each_container_has_its_own_symbols \
-	only_the_data_of_elf_files the_least_recently_used_goes listed_and_purged \
+	symbols_within_a_stripped_file only_the_data_of_elf_files \
+	the_least_recently_used_goes listed_and_purged \
 	the_recording_comes_first mounts_stay_free by_the_name_in_the_container

@@ -61,6 +61,8 @@ stock_kernel_is_told_apart() {
 	grep -qs . /sys/bus/event_source/devices/*/events/ref-time && series=yes
 	says "--sample-tgid: this kernel does not support" -e cpu-clock --sample-tgid
 	says "--sample-simd: this kernel does not support" -e cpu-clock --sample-simd
+	says "--sample-task-id: this kernel does not support" -e cpu-clock --sample-task-id
+	says "--clock-records: this kernel does not support" -e cpu-clock --clock-records
 	says "-k realtime: this kernel has that clock for software" -e cycles -k realtime
 	[ "$(uname -m)" != x86_64 ] ||
 		says "-j cycles_sum: this kernel does not support" -e cycles -j any_call,cycles_sum

@@ -81,6 +81,18 @@ class TaskId(PerfTest):
             self.assertIn("'AVX3' is not one of", self.perf.refusal(f"{command} --simd AVX3"))
             self.assertIn("'-1' is not a number", self.perf.refusal(f"{command} --pid-ns=-1"))
 
+    def test_unknown_masks_give_no_share(self):
+        masked, full, scalar = op(2, 32, 16, active=0xFFFF), op(2, 32, 16), op(2, 32, 1)
+        for words, shares in (([masked] * 7 + [full], "100.00% SVE/512 -"),
+                              ([masked, *[scalar] * 16], "- SVE/512 -"),
+                              ([masked, *[full] * 199], "100.00% SVE/512 100.00%")):
+            made = data.Recording(ALL)
+            for n, word in enumerate(words):
+                made.sample(data.TEXT, data.SECOND + n, simd=SVE, op=word)
+            self.perf.load(made)
+            self.assertEqual(rows(self.perf("report --vectorization"))[-1],
+                             f"100.00% {len(words)} {shares} (total)")
+
     def test_vectorization_weighs_by_lanes(self):
         self.perf.load(recording())
         report = self.perf("report --vectorization")

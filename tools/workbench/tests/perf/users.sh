@@ -32,4 +32,31 @@ stock_workloads_keep_their_calls() {
 	[ "$(nm /usr/bin/perf | grep -cE ' brstack_(foo|bar)$')" = 2 ]
 }
 
-run_cases call_chains_without_privilege a_name_cut_within_a_letter stock_workloads_keep_their_calls
+a_command_has_a_duration() {
+	perf stat -x, -o counts -e task-clock,duration_time sleep 0.3
+	[ "$(awk -F, '/duration_time/ { print $1 }' counts)" -ge 300000000 ]
+}
+
+# A small PIE; the second time without the table that clang does not write.
+source_lines() {
+	[ "$(uname -m)" = x86_64 ] || { echo "x86-64 code" && return "$KSFT_SKIP"; }
+	cat >hop.s <<-'END'
+		.globl _start
+		.type _start, @function
+		_start: mov $20000000, %edi
+		1: dec %edi
+		jnz 1b
+		xor %edi, %edi; mov $60, %eax; syscall
+		.size _start, . - _start
+	END
+	as -g -o hop.o hop.s
+	ld -pie --no-dynamic-linker -o hop hop.o
+	for _ in 1 2; do
+		perf record -q -N -e instructions:u -c 1000003 -- ./hop
+		perf report --stdio --sort srcline | grep 'hop.s:[45]'
+		objcopy --remove-section .debug_aranges hop
+	done
+}
+
+run_cases call_chains_without_privilege a_name_cut_within_a_letter \
+	stock_workloads_keep_their_calls a_command_has_a_duration source_lines
