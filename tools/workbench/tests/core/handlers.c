@@ -83,7 +83,8 @@ static void check_precise(const char *name, clockid_t clock)
 	attr.remove_on_exec = 1;
 	traps = 0;
 	count = samples(attr, 0, PERF_EVENT_IOC_ENABLE, 0);
-	ksft_test_result(count >= PERIODS && traps == count, "%s: a signal for each sample\n", name);
+	ksft_test_result(count >= PERIODS && traps == count,
+			 "%s: a signal for each sample\n", name);
 }
 
 static bool may_use_rdpmc(struct perf_event_attr attr)
@@ -115,7 +116,8 @@ int main(int argc, char **argv)
 	if (has_pebs) {
 		check_precise("stock clock", CLOCK_MONOTONIC);
 		check_precise("wall clock", CLOCK_REALTIME);
-		ksft_test_result(may_use_rdpmc(sampled(2, CLOCK_MONOTONIC)), "stock clock: RDPMC\n");
+		ksft_test_result(may_use_rdpmc(sampled(2, CLOCK_MONOTONIC)),
+				 "stock clock: RDPMC\n");
 	}
 	ksft_finished();
 }
