@@ -24,7 +24,7 @@ CHECKPATCH = ("--strict", "--no-signoff", "--ignore", "FILE_PATH_CHANGES", "--sh
 # macros for several rows of a table, which no parentheses can hold.
 NOT_OURS = re.compile(
     r"Avoid CamelCase: <((PRI|SCN)[ux]64|Elf(32|64)_\w+|_Alignas|\w*PMSVer\w*|PyLong_\w+"
-    r"|GElf_Shdr|Dwfl_Module|Dwarf_Addr|PyObject|_?PyUnicode_\w+"
+    r"|GElf_Shdr|Dwfl_Module|Dwarf_(Addr|Die)|PyObject|_?PyUnicode_\w+"
     r"|BRBINFx_EL1\w*|LLVMFuzzerTestOneInput)>"
     r"|SPLIT_STRING:.*\n.*tools/perf/builtin-script\.c"
     r"|(COMPLEX_MACRO|MACRO_ARG_REUSE):.*\n.*\n\+#define OPT_SAMPLE_"
