@@ -93,6 +93,10 @@ for phase in before after; do
 	done
 done
 echo end >&7
+# If the targets of -p exit first, perf kills its workload and dies of the same signal.
+[ "$perf" = gone ] || ! has attached || read -r _ <&8
+printf . >&3
+printf . >&4
 wait
 
 [ "$perf" = gone ] || date -s "@$(($(date +%s) + 3600))" >/dev/null

@@ -5,6 +5,7 @@
  * Works twice, each time when it has read a byte: on scalars in AAAA_before, then on
  * vectors in AAAA_after. A container's copy has its name in the place of AAAA, and so
  * the same build id as any other's. The log has: name, phase, pid, start and end.
+ * A third byte ends it.
  */
 #include "perf_test.h"
 
@@ -54,5 +55,6 @@ int main(int argc, char **argv)
 		printf("%s %s %d %llu %llu\n", argv[1], after ? "after" : "before", getpid(), start,
 		       (__u64)clock_ns(CLOCK_REALTIME));
 	}
-	return 0;
+	fflush(stdout);
+	return getchar() == EOF;
 }
