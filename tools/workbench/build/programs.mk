@@ -8,7 +8,8 @@ bare := -O1 -ffreestanding -mgeneral-regs-only -fno-pie -fno-stack-protector -no
 
 # A program for Linux sees the series' UAPI and the selftests' headers.
 flags-linux := -O2 -pthread -D_GNU_SOURCE= $(includes)
-libs-linux := -lm
+# libunwind needs that header, which gcc leaves out of a static program.
+libs-linux := -lm -Wl,--eh-frame-hdr
 flags-x86-kernel := $(bare) -m32
 flags-arm64-firmware := $(bare) -march=armv8.7-a+profile -mstrict-align \
 	-Wl,-Ttext-segment=0x40200000
