@@ -44,7 +44,8 @@ NEEDS: dict[str, Callable[[Target], Files]] = {
         **{f"/bin/{name}": programs.build(target, SUITES / f"containers/{name}.c")
            for name in ("jit", "churn", "faults")}},
     "format-2": lambda _: {"/format-2": SUITES / "containers/format-2"},
-    "continuous": lambda _: {"/continuous.py": SUITES / "containers/guest_continuous.py"},
+    "continuous": lambda _: {"/continuous.py": SUITES / "containers/guest_continuous.py",
+                             **programs_suite.SHARED},
     "fifty": lambda _: {"/fifty.py": SUITES / "containers/guest_fifty.py"},
     "spe-cost": lambda target: {
         "/bin/spe_cost": programs.build(target, programs.WORKLOADS / "spe_cost.c")},

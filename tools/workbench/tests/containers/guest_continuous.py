@@ -19,23 +19,14 @@ from datetime import datetime
 from itertools import count, takewhile
 from pathlib import Path
 
+from workbench.tests.guest import check, is_within, sh
+
 SECONDS = int(sys.argv[1])
 LIMIT_MIB = 32
 PROGRAMS = {
     "bash": ("/bin/bash", "for ((i = 0; i < 20000; i++)); do :; done"),
     "python": ("/usr/bin/python3", "for n in range(12): sorted(map(str, range(30000)))"),
 }
-
-
-def sh(command: str) -> str:
-    return subprocess.run(command, shell=True, check=True, stdout=subprocess.PIPE, text=True,
-                          env={**os.environ, "TZ": "UTC"}).stdout
-
-
-def check(good: object, what: str) -> None:
-    if not good:
-        sys.exit(f"failed: {what}")
-    print(what)
 
 
 class Functions:
@@ -89,13 +80,6 @@ def record() -> tuple[dict[str, list[float]], int]:
     perf.send_signal(signal.SIGINT)
     perf.wait()
     return dict(line for worker in workers for line in worker.result()), most
-
-
-def is_within(date: float, log: list[float]) -> bool:
-    """If the clock was set between two readings, a date is near one or the other."""
-    began, mono_began, ended, mono_ended = log
-    length = mono_ended - mono_began
-    return any(start <= date <= start + length for start in (began, ended - length))
 
 
 def main() -> None:

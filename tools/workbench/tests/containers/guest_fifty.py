@@ -15,6 +15,8 @@ from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
+from workbench.tests.guest import check, is_within, sh
+
 CONTAINERS = 50
 SLACK = 0.002
 APP = """
@@ -33,17 +35,6 @@ exec chroot root "$0" --library-path "${0%/*}" /usr/bin/python3 -I -S -X perf -c
 """
 
 
-def sh(command: str) -> str:
-    return subprocess.run(command, shell=True, check=True, stdout=subprocess.PIPE, text=True,
-                          env={**os.environ, "TZ": "UTC"}).stdout
-
-
-def check(good: object, what: str) -> None:
-    if not good:
-        sys.exit(f"failed: {what}")
-    print(what)
-
-
 def suspend() -> None:
     """A task that will not freeze makes it fail. On arm64 the clocks run on meanwhile."""
     command = "cd /sys/class/rtc/rtc0; echo 0 >wakealarm; echo +4 >wakealarm; suspend-guest"
@@ -59,13 +50,6 @@ def container(n: int) -> None:
         suspend()
     subprocess.run(["unshare", "-pfm", "sh", "-c", START, loader.removeprefix("/box"),
                     APP.format(n=n)], check=True)
-
-
-def is_within(date: float, log: list[float], slack: float) -> bool:
-    """If the clock jumped between two lines of a log, a date is near one or the other."""
-    began, mono_began, ended, mono_ended = log
-    length = mono_ended - mono_began
-    return any(start - slack <= date <= start + length + slack for start in (began, ended - length))
 
 
 def main() -> None:

@@ -9,9 +9,11 @@ from ...base.target import Target
 
 # Python has had trampolines for perf since 3.12, and Debian 12's is older.
 PYTHON_SUITE = "trixie"
+# A script in the guest's / imports it by the name that it has here.
+SHARED: Files = {"/workbench/tests/guest.py": Path(__file__).parents[1] / "guest.py"}
 
 
 def files(target: Target) -> Files:
     python = debian.Suite(PYTHON_SUITE, target.arch.debian).root("python3-minimal")
     return {"/box/usr/bin": python / "usr/bin", "/box/usr/lib": python / "usr/lib",
-            "/profiles.py": Path(__file__).with_name("guest_profiles.py")}
+            "/profiles.py": Path(__file__).with_name("guest_profiles.py"), **SHARED}

@@ -18,6 +18,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from workbench.tests.guest import check, sh
+
 RECORD = "perf record -q -o perf.data -N -k realtime --sample-tgid --sample-simd"
 # The container says who it is, and then becomes the program.
 CONTAINER = "unshare -pfm --mount-proc sh -c 'stat -Lc %i /proc/self/ns/pid >ns; exec \"$@\"' -"
@@ -30,16 +32,6 @@ def process_event(event):
 """
 ADDR_NO_RANDOMIZE = 0x40000
 Sample = dict[str, Any]
-
-
-def sh(command: str) -> str:
-    return subprocess.run(command, shell=True, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def check(good: object, what: str) -> None:
-    if not good:
-        sys.exit(f"failed: {what}")
-    print(what)
 
 
 def samples(comm: str) -> list[Sample]:
