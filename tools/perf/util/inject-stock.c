@@ -253,9 +253,11 @@ int inject_stock__event(struct perf_session *session, union perf_event **eventp)
 			*eventp = NULL;
 		return 0;
 	case PERF_RECORD_HEADER_BUILD_ID:
-	case PERF_RECORD_CLOCK:
-		if (event->header.type == PERF_RECORD_CLOCK || containers__is_note(event))
+		if (containers__is_note(event))
 			*eventp = NULL;
+		return 0;
+	case PERF_RECORD_CLOCK:
+		*eventp = NULL;
 		return 0;
 	case PERF_RECORD_HEADER_ATTR:
 		*eventp = memcpy(buffer, event, event->header.size);

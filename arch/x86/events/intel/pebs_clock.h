@@ -7,9 +7,10 @@
 struct perf_event;
 struct perf_sample_data;
 
-/* Records can be dated from the one call to the other. */
 bool pebs_clock_may_batch(struct perf_event *event);
 bool pebs_clock_handles_each(struct perf_event *event);
+
+/* Records can be dated from the one call to the other. */
 void pebs_clock_start(void);
 void pebs_clock_stop(void);
 

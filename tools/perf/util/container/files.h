@@ -115,8 +115,7 @@ u64 store__progress(void);
 int proc__open(pid_t pid, const char *name, int flags);
 u64 proc__ns_inode(pid_t pid, const char *kind);
 int container__locate(int root, const char *path, u64 resolve, struct stat *st);
-int container__reopen(int place);
-int container__open(int root, const char *path, struct stat *st);
+int container__open(const char *root_dir, const char *path, struct stat *st);
 int container__open_as(pid_t pid, const char *path, struct stat *st);
 
 /* notes.c */

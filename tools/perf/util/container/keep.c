@@ -12,6 +12,7 @@
 #include <linux/openat2.h>
 
 #include "util/mutex.h"
+#include "util/sample-date.h"
 #include "util/time-utils.h"
 
 #define MAX_KNOWN	8192
@@ -231,11 +232,8 @@ static void debug_path(char *path, int which, const char *name, const struct bui
 
 static bool is_since(const struct timespec *time, u64 since)
 {
-	struct timespec now;
-
 	/* A time in the future is from before the clock was set back. */
-	clock_gettime(CLOCK_REALTIME, &now);
-	return timespec_ns(time) > since && timespec_ns(time) <= timespec_ns(&now);
+	return timespec_ns(time) > since && timespec_ns(time) <= clock__now(CLOCK_REALTIME);
 }
 
 /* Whether the file @fd is, by all but its build id, still the one that was mapped. */

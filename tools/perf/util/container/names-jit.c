@@ -57,18 +57,6 @@ static bool is_only_jit(struct containers *containers, pid_t pid, pid_t inner_pi
 			!containers->session;
 }
 
-static int open_below(const char *root_dir, const char *name, struct stat *st)
-{
-	int root = open(root_dir, O_PATH | O_CLOEXEC), fd;
-
-	if (root < 0)
-		return -errno;
-
-	fd = container__open(root, name, st);
-	close(root);
-	return fd;
-}
-
 static int keep_if(int fd, bool wanted)
 {
 	if (wanted)
@@ -86,7 +74,7 @@ static int open_perf_map(struct containers *containers, const struct process *pr
 
 	/* One that the user has copied out under the outer pid. */
 	scnprintf(name, sizeof(name), PERF_MAP_NAME, pid);
-	fd = open_below("/", name, &st);
+	fd = container__open("/", name, &st);
 	if (fd >= 0)
 		fd = keep_if(fd, !get_census(containers) ||
 			     is_only_jit(containers, pid, pid, /*among_selected=*/false));
@@ -94,7 +82,7 @@ static int open_perf_map(struct containers *containers, const struct process *pr
 		return fd;
 
 	scnprintf(name, sizeof(name), PERF_MAP_NAME, inner_pid);
-	fd = symbol_conf.symfs[0] ? open_below(symbol_conf.symfs, name, &st) : -ENOENT;
+	fd = symbol_conf.symfs[0] ? container__open(symbol_conf.symfs, name, &st) : -ENOENT;
 	if (fd >= 0)
 		fd = keep_if(fd, is_only_jit(containers, pid, inner_pid, /*among_selected=*/true));
 	if (fd >= 0)
@@ -113,7 +101,7 @@ static int open_perf_map(struct containers *containers, const struct process *pr
 		return fd;
 
 	/* The container has gone, and may have shared our /tmp. */
-	fd = open_below("/", name, &st);
+	fd = container__open("/", name, &st);
 	if (fd >= 0)
 		fd = keep_if(fd, is_only_jit(containers, pid, inner_pid, /*among_selected=*/false));
 	return fd;

@@ -221,15 +221,14 @@ static void fact__set_build_id(struct fact *fact, const struct build_id *bid)
 /* Without its build id, a file of the host that is replaced later would get the new names. */
 static void fact__read_build_id(struct fact *fact)
 {
-	int root = open("/", O_PATH | O_CLOEXEC), fd;
 	struct build_id bid;
 	struct stat st;
+	int fd;
 
-	fd = container__open(root, fact->event.mmap2.filename, &st);
+	fd = container__open("/", fact->event.mmap2.filename, &st);
 	if (fd >= 0 && st.st_ino == fact->ino && !container_elf__build_id(fd, &bid))
 		fact__set_build_id(fact, &bid);
 	close_if_open(fd);
-	close_if_open(root);
 }
 
 /* It has come into the target, with mappings that the reader may or may not be past. */
@@ -375,8 +374,10 @@ static void on_fork(const struct perf_record_fork *fork, u64 time)
 	if (fork->pid == fork->tid && task && task != parent)
 		task__delete(task);
 	task = fork->pid == fork->tid ? task__findnew(fork->pid) : task__get(fork->pid);
-	if (!task || task == parent || !parent)
-		return task ? task__name(task, fork->tid, name, time) : (void)0;
+	if (!task)
+		return;
+	if (task == parent || !parent)
+		return task__name(task, fork->tid, name, time);
 
 	task->parent = parent->pid;
 	task->is_complete = true;

@@ -95,7 +95,7 @@ int container__locate(int root, const char *path, u64 resolve, struct stat *st)
 }
 
 /* Open for reading what container__locate() has returned, and close that. */
-int container__reopen(int place)
+static int container__reopen(int place)
 {
 	char link[32];
 	int fd;
@@ -110,9 +110,17 @@ int container__reopen(int place)
 	return fd;
 }
 
-int container__open(int root, const char *path, struct stat *st)
+/* Open a file below @root_dir, with perf's own rights. */
+int container__open(const char *root_dir, const char *path, struct stat *st)
 {
-	return container__reopen(container__locate(root, path, /*resolve=*/0, st));
+	int root = open(root_dir, O_PATH | O_CLOEXEC), fd;
+
+	if (root < 0)
+		return -errno;
+
+	fd = container__reopen(container__locate(root, path, /*resolve=*/0, st));
+	close(root);
+	return fd;
 }
 
 static void view__parse_status(struct view *view, FILE *status)
@@ -334,12 +342,8 @@ int view__open(struct view *view, bool is_own, const char *path, u64 resolve, st
 /* Open a file in the root of a live process, with perf's own rights. */
 int container__open_as(pid_t pid, const char *path, struct stat *st)
 {
-	int root = proc__open(pid, "root", O_PATH), fd;
+	char root[32];
 
-	if (root < 0)
-		return -errno;
-
-	fd = container__open(root, path, st);
-	close(root);
-	return fd;
+	scnprintf(root, sizeof(root), "/proc/%d/root", pid);
+	return container__open(root, path, st);
 }
