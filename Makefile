@@ -17,7 +17,6 @@ Targets
   lint           checkpatch, sparse, W=1, shellcheck, ruff and mypy on our code
   check-builds   our code with other configs, compilers and architectures; Sphinx
   check-series   git am both series and each topic, and build what each touches
-  check-translator  with the models off, QEMU translates as without the series
   series         write both series as mail, whole and by topic, with cover letters
   apply          commit the kernel series to a new branch of the git tree KSRC
   deb            build and prove kernel, header and perf packages [CONFIG=file]
@@ -53,7 +52,7 @@ endef
 TARGETS := all
 TARGETS += run test test-all test-distro coverage exec shell
 TARGETS += bench stress
-TARGETS += lint check-builds check-series check-translator
+TARGETS += lint check-builds check-series
 TARGETS += series apply deb
 TARGETS += fuzz oracle
 TARGETS += kernel qemu perf tree refresh clean

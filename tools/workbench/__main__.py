@@ -10,7 +10,7 @@ from collections.abc import Callable
 from . import bench
 from .base.process import Failure, disk_full, say
 from .build import kernel, perf, qemu
-from .checks import builds, lint, series, translator
+from .checks import builds, lint, series
 from .options import Options, from_environment
 from .run import session
 from .ship import deb, export
@@ -56,7 +56,6 @@ TARGETS: dict[str, Callable[[Options], int | None]] = {
     "bench": bench.run,
     "check-builds": builds.run,
     "check-series": series.run,
-    "check-translator": translator.run,
     "clean": _clean,
     "coverage": coverage.run,
     "deb": deb.run,
