@@ -37,8 +37,9 @@ class Machine:
     smp: int = 2
     # Without the skid, samples land only where a translation block starts.
     accel: str = "tcg,irq-skid=2048"
-    # One vCPU, and one instruction per nanosecond.
+    # One instruction per nanosecond, which so many vCPUs take turns at.
     icount: bool = False
+    icount_cpus: int = 1
     # Stop for a debugger before the first instruction.
     gdb: bool = False
     # The user's own arguments for the kernel and for QEMU.

@@ -97,6 +97,7 @@ class Test:
     # Debian packages for the guest.
     packages: list[str] = field(default_factory=list)
     icount: bool = False
+    icount_cpus: int = 1
     cmdline: str = ""
     # More properties for the machine's CPU.
     properties: str = ""

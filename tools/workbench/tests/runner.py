@@ -141,11 +141,11 @@ def on_machine(
     for test in tests:
         if not (test.host or test.units):
             own = replace(machine, icount=test.icount or machine.icount,
-                          cpu=machine.cpu + test.properties)
+                          icount_cpus=test.icount_cpus, cpu=machine.cpu + test.properties)
             boots[own, test.cmdline, tuple(test.packages)].append(test)
     outcomes = []
     for (own, cmdline, more), group in boots.items():
-        special = cmdline or more or group[0].properties
+        special = cmdline or more or group[0].properties or own.icount_cpus > 1
         name = "test" + "-icount" * own.icount + f"-{group[0].name}" * bool(special)
         outcomes += boot(target, own, group, name, cmdline, extra=extra, image=image)
     for test in tests:

@@ -105,7 +105,7 @@ def _command(image: Image, machine: Machine, job: Job, work: Path) -> list[str |
     command: list[str | Path] = [
         image.qemu, *arch.board, "-accel", machine.accel, "-nic", "none", "-nodefaults",
         "-no-reboot", "-display", "none", "-cpu", cpu, "-m", f"{memory}M",
-        "-smp", "1" if machine.icount else str(machine.smp), "-L", image.firmware,
+        "-smp", str(machine.icount_cpus if machine.icount else machine.smp), "-L", image.firmware,
         "-kernel", image.kernel, "-append", "root=LABEL=root rw " * bool(image.disk) + cmdline,
         "-initrd", image.disk.initrd if image.disk else initrd,
     ]

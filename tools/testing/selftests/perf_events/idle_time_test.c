@@ -14,7 +14,6 @@
 #define PERIODS		100
 #define IDLE_PERCENT	70.0
 #define TOLERANCE	1.0
-#define ATTEMPTS	5
 
 FIXTURE(idle) {
 	long long hz;
@@ -65,18 +64,12 @@ FIXTURE_TEARDOWN(idle)
 
 TEST_F(idle, within_one_point)
 {
-	double idle = 0, waking = 0;
-
-	/* Whatever else wakes up on this CPU makes it less idle. */
-	for (int i = 0; i < ATTEMPTS && idle < IDLE_PERCENT - TOLERANCE; i++) {
-		__u64 start = bursts_begin(variant->phase_us * NS_PER_US);
-		struct ref_reading before = ref_read(self->fd);
-		__u64 late = bursts_run(start, BURST_NS, PERIOD_NS, PERIODS);
-
-		idle = ref_idle_since(self->fd, self->hz, before);
-		/* A CPU that is slow to leave a deep idle state really is idle for longer. */
-		waking = 100.0 * late / (PERIODS * PERIOD_NS);
-	}
+	__u64 start = bursts_begin(variant->phase_us * NS_PER_US);
+	struct ref_reading before = ref_read(self->fd);
+	__u64 late = bursts_run(start, BURST_NS, PERIOD_NS, PERIODS);
+	double idle = ref_idle_since(self->fd, self->hz, before);
+	/* A CPU that is slow to leave a deep idle state really is idle for longer. */
+	double waking = 100.0 * late / (PERIODS * PERIOD_NS);
 
 	TH_LOG("%.2f%% idle; waking took %.2f%%", idle, waking);
 	EXPECT_TRUE(idle >= IDLE_PERCENT - TOLERANCE);

@@ -7,7 +7,6 @@
 
 #define TOLERANCE	0.05
 #define TURNS		2
-#define ATTEMPTS	5
 
 struct kind {
 	struct core_pmu pmu;
@@ -69,7 +68,7 @@ static double worst_ratio(struct kind kinds[2])
 TEST(each_pmu_counts_its_own_share)
 {
 	struct kind kinds[2] = {};
-	double ratio = 0;
+	double ratio;
 
 	if (geteuid())
 		SKIP(return, "counting in the kernel needs root");
@@ -86,8 +85,7 @@ TEST(each_pmu_counts_its_own_share)
 		ASSERT_EQ(present, kinds[i].fd >= 0);
 	}
 
-	for (int i = 0; i < ATTEMPTS && (ratio < 1 - TOLERANCE || ratio > 1 + TOLERANCE); i++)
-		ratio = worst_ratio(kinds);
+	ratio = worst_ratio(kinds);
 	EXPECT_TRUE(ratio >= 1 - TOLERANCE && ratio <= 1 + TOLERANCE)
 		TH_LOG("ref-time is %f of the CPU time", ratio);
 }

@@ -11,8 +11,6 @@
 #define TOLERANCE	0.03
 #define SCALE_ERROR	0.0000001
 #define BUSY_NS		(50 * NS_PER_MS)
-/* The scheduler may charge a thread for time at which its counters were off. */
-#define ATTEMPTS	5
 
 static bool near(double seen, double expected, double tolerance)
 {
@@ -31,11 +29,10 @@ static double busy_rate(int fd)
 
 static void expect_rate(struct __test_metadata *_metadata, int fd, double expected)
 {
-	double rate = 0;
+	double rate;
 
 	ASSERT_LE(0, fd);
-	for (int i = 0; i < ATTEMPTS && !near(rate, expected, TOLERANCE); i++)
-		rate = busy_rate(fd);
+	rate = busy_rate(fd);
 	EXPECT_TRUE(near(rate, expected, TOLERANCE))
 		TH_LOG("%.0f counts per second, expected %.0f", rate, expected);
 }
@@ -125,7 +122,6 @@ static __u64 constant_rate_counter(void)
 	return count;
 }
 
-/* Unlike the event, the TSC and the system counter never pause: no TOLERANCE here. */
 /* It loses its index only while the other has the counter, and not for good. */
 TEST_F(ref, rdpmc_outlasts_another_user)
 {
@@ -142,17 +138,15 @@ TEST_F(ref, rdpmc_outlasts_another_user)
 	EXPECT_EQ(!index, !__atomic_load_n(&page->index, __ATOMIC_RELAXED));
 }
 
+/* Unlike the event, the TSC and the system counter never pause: no TOLERANCE here. */
 TEST_F(ref, hz_is_the_rate_of_the_timestamp_counter)
 {
-	double rate = 0;
+	__u64 start = clock_ns(CLOCK_MONOTONIC_RAW), count = constant_rate_counter();
+	double rate;
 
-	for (int n = 0; n < ATTEMPTS && !near(rate, self->hz, 0.002); n++) {
-		__u64 start = clock_ns(CLOCK_MONOTONIC_RAW), count = constant_rate_counter();
-
-		usleep(200000);
-		count = constant_rate_counter() - count;
-		rate = (double)count * NS_PER_S / (clock_ns(CLOCK_MONOTONIC_RAW) - start);
-	}
+	usleep(200000);
+	count = constant_rate_counter() - count;
+	rate = (double)count * NS_PER_S / (clock_ns(CLOCK_MONOTONIC_RAW) - start);
 	EXPECT_TRUE(near(rate, self->hz, 0.002))
 		TH_LOG("measured %.0f Hz", rate);
 }
@@ -293,8 +287,8 @@ TEST_F(ref, samples_and_filters_unless_mperf)
 	EXPECT_LE(10, samples);
 	periods = event_count(fd) / attr.sample_period;
 	EXPECT_LE(samples, periods);
-	/* An interrupt that is late by more than a period stands for several. */
-	EXPECT_LE(periods / 4, samples);
+	/* The last period may have ended since the ring was read. */
+	EXPECT_LE(periods - 1, samples);
 }
 
 TEST_F(ref, keeps_its_rate_when_the_core_does_not)
@@ -309,13 +303,8 @@ TEST_F(ref, keeps_its_rate_when_the_core_does_not)
 		SKIP(return, "PERF_TEST_SET_FREQ names no program that sets the core frequency");
 	ASSERT_LE(0, cycles);
 
-	/* Frequencies come in steps, and the fastest attempt is the least disturbed. */
-	for (int i = 0; i < ATTEMPTS; i++) {
-		__u64 hz = (__u64)(busy_rate(cycles) / step + 0.5) * step;
-
-		if (hz > self->core_hz)
-			self->core_hz = hz;
-	}
+	/* Frequencies come in steps. */
+	self->core_hz = (__u64)(busy_rate(cycles) / step + 0.5) * step;
 	expect_rate(_metadata, ref, self->hz);
 
 	for (int quarters = 2; quarters <= 3; quarters++) {
@@ -331,19 +320,17 @@ TEST_F(ref, stops_in_idle)
 {
 	int fd = event_open(&self->attr, -1, self->pmu.cpu, -1);
 	struct ref_reading start;
-	double idle = 0;
+	double idle;
 
 	/* The same event runs at the full rate while the CPU is busy. */
 	expect_rate(_metadata, fd, self->hz);
 
-	/* Leave room for whatever else wakes up on this CPU. */
-	for (int i = 0; i < ATTEMPTS && idle < 80; i++) {
-		start = ref_read(fd);
-		sleep_until(start.ns + 4 * BUSY_NS);
-		idle = ref_idle_since(fd, self->hz, start);
-	}
+	start = ref_read(fd);
+	sleep_until(start.ns + 4 * BUSY_NS);
+	idle = ref_idle_since(fd, self->hz, start);
 	if (idle < 100 * TOLERANCE && ref_may_count_in_idle())
 		SKIP(return, "this CPU does not stop the counter in idle");
+	/* Leave room for whatever else wakes up on this CPU. */
 	EXPECT_LE(80, idle);
 }
 

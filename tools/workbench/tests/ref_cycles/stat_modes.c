@@ -19,8 +19,6 @@
 #define MS		1000000LL
 #define PERIOD		(200 * MS)
 #define TOLERANCE	7
-/* The host may hold up a vCPU. */
-#define ATTEMPTS	8
 #define MAX_FIGURES	8
 #define CGROUP		"/sys/fs/cgroup/load"
 
@@ -208,17 +206,13 @@ static bool holds(const struct mode *mode)
 
 static void check(const struct mode *mode)
 {
-	bool ok = false;
-
 	if (strstr(mode->command, " -M ") &&
 	    system("perf list --raw-dump metric | grep -qw busy")) {
 		ksft_test_result_skip("%s\n", mode->name);
 		return;
 	}
 
-	for (int i = 0; i < ATTEMPTS && !ok; i++)
-		ok = holds(mode);
-	ksft_test_result(ok, "%s\n", mode->name);
+	ksft_test_result(holds(mode), "%s\n", mode->name);
 }
 
 static void export(const char *name, int value)

@@ -35,10 +35,10 @@ class AgainstStockTest(unittest.TestCase):
         for stock, ours, verdict in (
             ("1 Ok", "1 Ok", "pass"), ("1 FAILED", "1 Ok", "pass"), ("1 Ok", "1 FAILED", "fail"),
             ("2 Ok", "1 Ok 1 Skip", "fail"), ("1 Skip", "1 FAILED", "fail"),
-            ("1 FAILED", "1 FAILED", "skip"), ("1 Skip", "1 Skip", "skip"),
-            ("timeout", "timeout", "skip"), ("1 FAILED 1 Ok", "1 FAILED 1 Ok", "skip"),
+            ("1 FAILED", "1 FAILED", "fail"), ("1 Skip", "1 Skip", "skip"),
+            ("timeout", "timeout", "fail"), ("1 FAILED 1 Ok", "1 FAILED 1 Ok", "fail"),
         ):
-            self.assertEqual(regression.judge("", {stock}, {ours}).verdict, verdict, (stock, ours))
+            self.assertEqual(regression.judge("", stock, ours).verdict, verdict, (stock, ours))
 
 
 class GuestTest(Unit):

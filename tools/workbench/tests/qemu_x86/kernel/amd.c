@@ -73,8 +73,8 @@ const struct test amd_tests[] = {
 	{ "enumeration", enumeration },
 	{ "legacy_aliases", legacy_aliases },
 	{ "reserved_bits_are_dropped", reserved_bits_are_dropped },
-	{ "p0_cycles_from_zen4", p0_cycles_from_zen4, .retry = true },
-	{ "read_only_clocks", read_only_clocks, .retry = true },
+	{ "p0_cycles_from_zen4", p0_cycles_from_zen4, .timed = true },
+	{ "read_only_clocks", read_only_clocks, .timed = true },
 	{ "branch_events", branch_events },
 	{ "host_and_guest_only", host_and_guest_only },
 	{}

@@ -211,7 +211,7 @@ const struct test counter_tests[] = {
 	{ "overflow_of_branches", overflow_of_branches },
 	{ "overflow_of_cycles", overflow_of_cycles },
 	{ "overflow_and_the_lvt_mask", overflow_and_the_lvt_mask },
-	{ "cycles_stop_in_hlt", cycles_stop_in_hlt, .retry = true },
-	{ "aperf_and_mperf", aperf_and_mperf, .retry = true },
+	{ "cycles_stop_in_hlt", cycles_stop_in_hlt, .timed = true },
+	{ "aperf_and_mperf", aperf_and_mperf, .timed = true },
 	{}
 };

@@ -136,7 +136,7 @@ const struct test ibs_tests[] = {
 	{ "ibs_enumeration", enumeration },
 	{ "ibs_ops_are_exact", ops_are_exact },
 	{ "ibs_waits_while_valid", waits_while_valid },
-	{ "ibs_cycles", cycles, .retry = true },
+	{ "ibs_cycles", cycles, .timed = true },
 	{ "ibs_branches", branches },
 	{ "ibs_loads_and_stores", loads_and_stores },
 	{ "ibs_only_l3_misses", only_l3_misses },

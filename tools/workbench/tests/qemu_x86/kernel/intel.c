@@ -181,7 +181,7 @@ const struct test intel_tests[] = {
 	{ "reserved_bits", reserved_bits },
 	{ "absent_registers", absent_registers },
 	{ "write_widths", write_widths },
-	{ "fixed_counters", fixed_counters, .retry = true },
+	{ "fixed_counters", fixed_counters, .timed = true },
 	{ "global_control", global_control },
 	{ "global_status", global_status },
 	{ "fixed_counters_interrupt", fixed_counters_interrupt },

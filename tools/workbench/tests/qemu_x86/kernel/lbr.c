@@ -144,7 +144,7 @@ const struct test lbr_tests[] = {
 	{ "lbr_privilege_of_the_target", privilege_of_the_target },
 	{ "lbr_wraps_around", wraps_around },
 	{ "lbr_mispredict", mispredict },
-	{ "lbr_block_cycles", block_cycles, .retry = true },
+	{ "lbr_block_cycles", block_cycles, .timed = true },
 	{ "lbr_call_stack", call_stack },
 	{ "lbr_freeze_on_pmi", freeze_on_pmi },
 	{ "lbr_debug_exception_stops_it", debug_exception_stops_it },

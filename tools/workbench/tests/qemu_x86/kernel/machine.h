@@ -72,8 +72,8 @@ typedef unsigned int u32;
 struct test {
 	const char *name;
 	void (*run)(void);
-	/* It depends on real time, so a busy host may call for another try. */
-	bool retry;
+	/* It judges by time, and so runs only under icount. */
+	bool timed;
 };
 
 /* Each list ends in an empty entry. */

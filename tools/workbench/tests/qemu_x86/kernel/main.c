@@ -2,7 +2,6 @@
 /* Runs the tests and prints their results. The host numbers them. */
 #include "machine.h"
 
-#define TRIES		50
 /* RAM that neither the firmware nor the loader touches. */
 #define REBOOTED	(*(u32 *)0x1000000)
 
@@ -13,15 +12,13 @@ const struct vendor *vendor;
 bool intel, zen4, icount;
 bool pebs, v5, hybrid, atom, amd_v2;
 
-static bool failed, quiet;
+static bool failed;
 
 void check_range(const char *where, const char *what, u64 value, u64 low, u64 high)
 {
 	if (value >= low && value <= high)
 		return;
 	failed = true;
-	if (quiet)
-		return;
 	print("# ");
 	print(where);
 	print(": ");
@@ -122,18 +119,15 @@ static void report(const char *name)
 static void run_tests(const struct test *test)
 {
 	for (; test->name; test++) {
-		u32 tries = test->retry && !icount ? TRIES : 1;
+		if (test->timed && !icount)
+			continue;
 
-		do {
-			quiet = --tries;
-			clear_pmu();
-			begin();
-			test->run();
-			EXPECT_EQ(traps.fault, NO_FAULT);
-		} while (failed && tries);
+		clear_pmu();
+		begin();
+		test->run();
+		EXPECT_EQ(traps.fault, NO_FAULT);
 		report(test->name);
 	}
-	quiet = false;
 }
 
 static void check_reset_state(const char *name)

@@ -75,7 +75,7 @@ static void migration(void)
 }
 
 const struct test state_tests[] = {
-	{ "frequency_changes", frequency_changes, .retry = true },
+	{ "frequency_changes", frequency_changes, .timed = true },
 	{ "migration", migration },
 	{}
 };
