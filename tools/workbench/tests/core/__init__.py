@@ -21,7 +21,7 @@ def _hashes(target: Target, machine: Machine) -> list[str]:
 
 
 def same_bytes(target: Target, machine: Machine) -> list[Case]:
-    """Records with stock's attributes are stock's, but for times and ids."""
+    """With stock's attributes, records and behaviour are stock's, but for times and ids."""
     stock, ours = _hashes(target.stock(), machine), _hashes(target.patched(), machine)
     differ = [f"stock {theirs}, ours {mine}" for theirs, mine in zip(stock, ours, strict=True)
               if theirs != mine]
