@@ -15,7 +15,9 @@
  * No record waits longer than SPE_DELAY_NS. The window has room for one, until
  * its interrupt starts a timer. Windows are then as large as the core allows,
  * until the timer finds that no record has come. So a CPU that takes no samples
- * is left alone, and a context switch never touches the timer.
+ * is left alone, and a context switch never touches the timer. A window that is
+ * drained empty is followed by one for a single record, which no other CPU has to
+ * ask for: so they interrupt this one no more often than twice for each record.
  *
  * Everything runs on the buffer's CPU with interrupts disabled. Only stop()
  * without PERF_EF_UPDATE nests, as throttling calls it from a drain or from a
@@ -102,6 +104,7 @@ struct arm_spe_sampler {
  * @encoding: that of its Data Source packets
  * @batching: @timer is running
  * @busy: there have been records since @timer was last set
+ * @was_empty: the last window had no record
  * @offline: the driver has given up the registers and the interrupt
  */
 struct spe_sample_cpu {
@@ -117,6 +120,7 @@ struct spe_sample_cpu {
 	enum arm_spe_encoding encoding;
 	bool batching;
 	bool busy;
+	bool was_empty;
 	bool offline;
 };
 
@@ -168,16 +172,18 @@ static void spe_sample_now(struct perf_event *event, struct arm_spe_instant now[
  * Throttling sees a whole window in one tick, however long it took to fill.
  * Stay well below a tick's allowance, or a slow event would be throttled too.
  */
-static size_t spe_sample_window(struct spe_sample_cpu *cpu, unsigned int records)
+static size_t spe_sample_begin_window(struct spe_sample_cpu *cpu)
 {
 	struct perf_event *event = cpu->event;
 	const struct arm_spe_hw *hw = spe_sample_hw(event);
-	unsigned int allowance = READ_ONCE(sysctl_perf_event_sample_rate) / HZ;
+	unsigned int records = READ_ONCE(sysctl_perf_event_sample_rate) / HZ / 2;
 
-	if (event->attr.freq)
+	if (!cpu->batching || cpu->was_empty)
+		records = 1;
+	else if (event->attr.freq)
 		records = min(records, ARM_SPE_FREQ_RECORDS);
 
-	return arm_spe_window_size(cpu->batching ? min(records, allowance / 2) : 1,
+	return arm_spe_window_size(perf_buffered_begin(event, records),
 				   hw->max_record_sz, hw->align,
 				   event->attr.sample_type & PERF_SAMPLE_TIME);
 }
@@ -210,7 +216,7 @@ static void spe_sample_arm(struct spe_sample_cpu *cpu)
 	}
 
 	cpu->task = current;
-	cpu->start = PAGE_SIZE - spe_sample_window(cpu, perf_buffered_begin(event));
+	cpu->start = PAGE_SIZE - spe_sample_begin_window(cpu);
 
 	write_sysreg_s(base + cpu->start, SYS_PMBPTR_EL1);
 	write_sysreg_s((base + PAGE_SIZE) | PMBLIMITR_EL1_E, SYS_PMBLIMITR_EL1);
@@ -458,6 +464,7 @@ static void spe_sample_drain(struct spe_sample_cpu *cpu)
 	if (event->attr.freq)
 		spe_sample_adjust_period(cpu);
 
+	cpu->was_empty = end == cpu->start;
 	cpu->task = NULL;
 	perf_buffered_end();
 }

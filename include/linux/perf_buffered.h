@@ -11,21 +11,21 @@
 #ifndef _LINUX_PERF_BUFFERED_H
 #define _LINUX_PERF_BUFFERED_H
 
-#include <linux/types.h>
+#include <linux/perf_event.h>
+#include <linux/perf_flush.h>
 
 struct cgroup_taskset;
-struct perf_event;
 
-#ifdef CONFIG_PERF_EVENTS
-unsigned int perf_buffered_begin(struct perf_event *event);
+unsigned int perf_buffered_begin(struct perf_event *event, unsigned int most);
 void perf_buffered_end(void);
 
-void perf_event_flush_buffered(void);
 void perf_buffered_flush_mm(bool data);
 void perf_buffered_flush_ioctl(struct perf_event *event, unsigned int cmd);
 int perf_buffered_can_attach(struct cgroup_taskset *tset);
-#else
-static inline void perf_event_flush_buffered(void) { }
-#endif
+
+static inline void perf_event_flush_buffered(void)
+{
+	perf_flush_pmus(PERF_PMU_CAP_BUFFERED);
+}
 
 #endif /* _LINUX_PERF_BUFFERED_H */

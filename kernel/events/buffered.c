@@ -65,16 +65,18 @@ static unsigned long samples_until_wakeup(struct perf_event *event, struct perf_
 /**
  * perf_buffered_begin - start holding back samples of current
  * @event: their event, which is active on this CPU
+ * @most: how many the PMU would like to hold
  *
  * Context: Interrupts are disabled.
  * Return: How many samples the batch may have, at least 1. The last of them is
  * the next that wakes the reader or ends PERF_EVENT_IOC_REFRESH's count.
  */
-unsigned int perf_buffered_begin(struct perf_event *event)
+unsigned int perf_buffered_begin(struct perf_event *event, unsigned int most)
 {
 	struct perf_batch *batch = this_cpu_ptr(&perf_batch);
 	struct perf_event *owner = event->parent ?: event;
 	int limit = atomic_read(&event->event_limit);
+	unsigned int samples = 1;
 	struct perf_buffer *rb;
 
 	if (unlikely(!READ_ONCE(perf_batches_seen)))
@@ -83,16 +85,20 @@ unsigned int perf_buffered_begin(struct perf_event *event)
 	guard(rcu)();
 	rb = READ_ONCE(owner->rb);
 
-	WRITE_ONCE(batch->event, owner);
-	WRITE_ONCE(batch->rb, rb);
-	WRITE_ONCE(batch->mm, current->mm);
-	WRITE_ONCE(batch->sample_type, event->attr.sample_type);
+	if (limit > 0)
+		most = min_t(unsigned int, most, limit);
 
 	/* A buffer can be mapped at any time, and must get no earlier samples. */
-	if (!rb || !rb->nr_pages)
-		return 1;
+	if (most > 1 && rb && rb->nr_pages)
+		samples = min_t(unsigned long, samples_until_wakeup(event, rb), most);
 
-	return min_t(unsigned long, samples_until_wakeup(event, rb), limit > 0 ? limit : INT_MAX);
+	WRITE_ONCE(batch->event, owner);
+	WRITE_ONCE(batch->rb, rb);
+	/* A batch of one is delivered by its own interrupt, like any other sample. */
+	WRITE_ONCE(batch->mm, samples > 1 ? current->mm : NULL);
+	WRITE_ONCE(batch->sample_type, samples > 1 ? event->attr.sample_type : 0);
+
+	return samples;
 }
 
 /**

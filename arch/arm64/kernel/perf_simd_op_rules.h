@@ -209,7 +209,7 @@ static const struct op_rule sve_fp[] = {
 	UNDER(0x0080a000, 0x00008000, FP, H, Z, X1, PG),		/* bfmul, bfmax, bfmin */
 	TYPED(0x00162000, 0x00042000, MOVE, SIZE, Z, X1),		/* scvtf, ucvtf, scvtflt */
 	TYPED(0x00802000, 0x00000000, FP, H, Z, X1),			/* bfadd, bfsub, bfmul */
-	UNDER(0x0010a000, 0x00102000, FP, SIZE, Z, X1, PG),		/* fadda */
+	UNDER(0x0010a000, 0x00102000, FP_SERIAL, SIZE, Z, X1, PG),	/* fadda */
 	TYPED(0x00002000, 0x00000000, FP_FUSED, SIZE, Z, X1),		/* frecps, frsqrts, ftmad */
 	UNDER(0x00480000, 0x00000000, MOVE, SZ, Z, X1, PG),		/* scvtf, ucvtf */
 	UNDER(0x00c40000, 0x00800000, MOVE, SIZE_HALF, Z, HALF, PG),	/* fcvt, bfcvt */

@@ -2,9 +2,12 @@
 /* The date of a record on any clock: from PERF_RECORD_CLOCK, or else from the file's header. */
 #include "sample-date.h"
 
+#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "clock-records.h"
+#include "data.h"
 #include "date-parse.h"
 #include "debug.h"
 #include "evlist.h"
@@ -16,10 +19,49 @@ static struct perf_session *current;
 /* Those of --time are, and the samples are on another clock. */
 static bool ranges_are_dates;
 
+static s64 monotonic_offset, boottime_offset;
+
+static void read_namespace_offsets(void)
+{
+	FILE *file = fopen("/proc/self/timens_offsets", "re");
+	long long at[4];
+
+	if (!file)
+		return;
+
+	if (fscanf(file, "monotonic %lld %lld boottime %lld %lld",
+		   at, at + 1, at + 2, at + 3) == 4) {
+		monotonic_offset = at[0] * NSEC_PER_SEC + at[1];
+		boottime_offset = at[2] * NSEC_PER_SEC + at[3];
+	}
+	fclose(file);
+}
+
+/* What perf's time namespace adds to a clock. The kernel's records are without that. */
+s64 clock__namespace_offset(clockid_t clock)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, read_namespace_offsets);
+	if (clock == CLOCK_MONOTONIC || clock == CLOCK_MONOTONIC_RAW)
+		return monotonic_offset;
+	return clock == CLOCK_BOOTTIME ? boottime_offset : 0;
+}
+
+/* The time that a record would have now. */
+u64 clock__now(clockid_t clock)
+{
+	struct timespec now = {};
+
+	clock_gettime(clock, &now);
+	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec - clock__namespace_offset(clock);
+}
+
 /* Take dates from @session, whose record is being delivered; NULL once it is deleted. */
 void sample_date__use(struct perf_session *session)
 {
 	current = session;
+	wall_clock__reads_pipe(session && session->data && perf_data__is_pipe(session->data));
 }
 
 static const struct evsel *first_event(struct perf_session *session)
@@ -42,7 +84,8 @@ u64 sample_date__of(u64 time)
 		return date;
 
 	env = perf_session__env(current);
-	return env->clock.enabled ? time - env->clock.clockid_ns + env->clock.tod_ns : 0;
+	return env->clock.enabled && evsel__has_dates(evsel) ?
+	       time - env->clock.clockid_ns + env->clock.tod_ns : 0;
 }
 
 /* What a column shows for the record that is being delivered. */
@@ -72,9 +115,8 @@ char *sample_date__parse_ranges(const char *ranges, struct perf_session *session
 
 	if (reltime)
 		pr_err("A date selects absolute times, and does not go with --reltime.\n");
-	else if (evsel && !evsel->core.attr.clock_records &&
-		 !perf_session__env(session)->clock.enabled)
-		pr_err("This recording has no dates: see --clock-records and -k in perf record.\n");
+	else if (evsel && !evsel__has_dates(evsel))
+		pr_err(NO_DATES);
 	else if (evsel && mixed)
 		pr_err("Seconds beside a date are ambiguous, since this recording is on another clock.\n");
 	else
@@ -95,6 +137,6 @@ u64 sample_date__for_ranges(u64 time)
 	u64 date = ranges_are_dates ? sample_date__of(time) : time;
 
 	if (time && !date)
-		pr_warning_once("This recording has no dates: see --clock-records and -k in perf record.\n");
+		pr_warning_once(NO_DATES);
 	return date ?: time;
 }

@@ -17,12 +17,7 @@ char *sample_date__parse_ranges(const char *ranges, struct perf_session *session
 bool sample_date__ranges_are_dates(void);
 u64 sample_date__for_ranges(u64 time);
 
-static inline u64 clock__now(clockid_t clock)
-{
-	struct timespec now = {};
-
-	clock_gettime(clock, &now);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
-}
+s64 clock__namespace_offset(clockid_t clock);
+u64 clock__now(clockid_t clock);
 
 #endif /* __PERF_SAMPLE_DATE_H */

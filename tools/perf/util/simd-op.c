@@ -29,8 +29,8 @@ const char *simd_op__kind(union perf_simd_op op)
 /* One word: "fp/fused/8x32" has 8 lanes of 32 bits, and "load/16x32/active=1" uses one. */
 int simd_op__scnprintf(union perf_simd_op op, char *buf, size_t size)
 {
-	int len = scnprintf(buf, size, "%s%s%s", simd_op__kind(op), op.fused ? "/fused" : "",
-			    op.scattered ? "/scattered" : "");
+	int len = scnprintf(buf, size, "%s%s%s%s", simd_op__kind(op), op.fused ? "/fused" : "",
+			    op.scattered ? "/scattered" : "", op.serial ? "/serial" : "");
 
 	if (op.lanes)
 		len += scnprintf(buf + len, size - len, "/%ux%u", (unsigned int)op.lanes,

@@ -26,12 +26,12 @@ struct row {
 	const char *dso, *symbol;
 	u64 samples, fp_samples;
 	double period;
-	/* Floating-point operations, and those of them in instructions with several lanes. */
+	/* Floating-point operations, and those of them in instructions with lanes side by side. */
 	double fp, packed;
 	/* Of vector instructions. */
 	double lanes, active;
-	/* How much of @packed and of @active is of lanes that may have been off. */
-	double unsure_packed, unsure_active;
+	/* How much of @packed, of the rest of @fp and of @active may have been masked off. */
+	double unsure_packed, unsure_serial, unsure_active;
 	union perf_simd_flags widest;
 };
 
@@ -71,8 +71,12 @@ static void row__add(struct row *row, const struct perf_sample *sample)
 
 		row->fp_samples++;
 		row->fp += operations;
-		row->packed += op.lanes > 1 ? operations : 0;
-		row->unsure_packed += op.lanes > 1 && !knows_active ? operations : 0;
+		if (op.lanes > 1 && !op.serial) {
+			row->packed += operations;
+			row->unsure_packed += knows_active ? 0 : operations;
+		} else if (op.serial && !knows_active) {
+			row->unsure_serial += operations;
+		}
 	}
 
 	if (op.lanes > 1) {
@@ -108,11 +112,11 @@ int vectorization__add(struct evsel *evsel, const struct perf_sample *sample,
 	return 0;
 }
 
-/* The share is @part of @whole if all unsure lanes were on, and @least if all were off. */
-static void print_share(double part, double whole, double least, FILE *fp)
+/* The share is @part of @whole if all unsure lanes were on, and else from @least to @most. */
+static void print_share(double part, double whole, double least, double most, FILE *fp)
 {
-	/* @least is NaN if all is unsure and packed, which no mask changes. */
-	if (whole && !(part / whole - least > 0.01))
+	/* A bound is NaN if all is unsure and of one sort, which no mask changes. */
+	if (whole && !(most - least > 0.01))
 		fprintf(fp, "  %7.2f%%", 100 * part / whole);
 	else
 		fprintf(fp, "  %8s", "-");
@@ -127,12 +131,14 @@ static void row__fprintf(const struct row *row, double period, FILE *fp)
 	if (widest.isa)
 		simd_flags__scnprintf(widest, isa, sizeof(isa));
 
-	print_share(row->period, period, 1, fp);
+	print_share(row->period, period, 0, 0, fp);
 	fprintf(fp, "  %10" PRIu64, row->fp_samples);
 	print_share(row->packed, row->fp,
-		    (row->packed - row->unsure_packed) / (row->fp - row->unsure_packed), fp);
+		    (row->packed - row->unsure_packed) / (row->fp - row->unsure_packed),
+		    row->packed / (row->fp - row->unsure_serial), fp);
 	fprintf(fp, "  %-11s", isa);
-	print_share(row->active, row->lanes, (row->active - row->unsure_active) / row->lanes, fp);
+	print_share(row->active, row->lanes, (row->active - row->unsure_active) / row->lanes,
+		    row->active / row->lanes, fp);
 	fprintf(fp, "  %-20s  %s\n", row->dso, row->symbol);
 }
 

@@ -15,6 +15,8 @@
 
 #include "config.h"
 #include "debug.h"
+#include "env.h"
+#include "evlist.h"
 #include "evsel.h"
 
 #define DATE_FORMAT	"%Y-%m-%dT%H:%M:%S"
@@ -22,6 +24,7 @@
 static bool wants_dates;
 /* By the option. perfconfig is for all files, also those that can have no dates. */
 static bool dates_asked;
+static bool is_pipe;
 
 int wall_clock__parse_option(const struct option *opt, const char *arg __maybe_unused, int unset)
 {
@@ -48,13 +51,34 @@ bool evsel__has_wall_clock(const struct evsel *evsel)
 	return evsel->core.attr.use_clockid && evsel->core.attr.clockid == CLOCK_REALTIME;
 }
 
+void wall_clock__reads_pipe(bool pipe)
+{
+	is_pipe = pipe;
+}
+
+bool evsel__has_dates(const struct evsel *evsel)
+{
+	/* The events that are made from a trace have the clock of the recorded ones. */
+	struct evsel *first = evsel->evlist ? evlist__first(evsel->evlist) : NULL;
+	struct perf_env *env = first ? evsel__env(first) : NULL;
+
+	if (!env)
+		return false;
+
+	/* A pipe has its pair of readings at the start, whatever has happened since. */
+	return evsel__has_wall_clock(first) || first->core.attr.clock_records ||
+	       (env->clock.enabled && !is_pipe);
+}
+
 bool evsel__shows_dates(const struct evsel *evsel)
 {
-	if (!evsel->core.attr.use_clockid && dates_asked) {
-		pr_warning("--dates needs --clock-records or -k in perf record.\n");
+	bool shows = wants_dates && evsel__has_dates(evsel);
+
+	if (!shows && dates_asked) {
+		pr_warning(NO_DATES);
 		dates_asked = false;
 	}
-	return wants_dates && evsel->core.attr.use_clockid;
+	return shows;
 }
 
 int wall_clock__scnprintf(u64 time, bool nsecs, char *buf, size_t size)

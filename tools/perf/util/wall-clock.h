@@ -9,6 +9,8 @@
 struct evsel;
 struct option;
 
+#define NO_DATES "This recording has no dates: see --clock-records in perf record.\n"
+
 /* Holds any date, with nanoseconds. */
 #define WALL_CLOCK_LEN	32
 
@@ -19,8 +21,10 @@ struct option;
 int wall_clock__parse_option(const struct option *opt, const char *arg, int unset);
 int wall_clock__config(const char *var, const char *value, void *command);
 bool wall_clock__wants_dates(void);
+void wall_clock__reads_pipe(bool pipe);
 
 bool evsel__has_wall_clock(const struct evsel *evsel);
+bool evsel__has_dates(const struct evsel *evsel);
 bool evsel__shows_dates(const struct evsel *evsel);
 int wall_clock__scnprintf(u64 time, bool nsecs, char *buf, size_t size);
 

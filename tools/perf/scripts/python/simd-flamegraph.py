@@ -33,11 +33,12 @@ class Frame:
     def add(self, period: int, op: int) -> None:
         self.period += period
         fused, lanes, active = op >> 4 & 1, op >> 16 & 0xFFFF, op >> 32 & 0xFFFF
+        serial = op >> 6 & 1
         if op & 0xF == KIND_FP and lanes:
             operations = period * (lanes if active == ACTIVE_UNKNOWN else active) * (1 + fused)
             self.fp_period += period
             self.operations += operations
-            self.packed += operations * (lanes > 1)
+            self.packed += operations * (lanes > 1 and not serial)
 
 
 root = Frame()

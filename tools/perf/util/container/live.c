@@ -173,7 +173,8 @@ static s64 boottime_of(struct perf_session *session, u64 time)
 	    (st.st_mtime + 1) * (s64)NSEC_PER_SEC < (s64)clock__now(CLOCK_REALTIME) - up)
 		return -1;
 
-	return time + up - clock__now(clock);
+	/* As /proc shows it to perf. */
+	return time + up - clock__now(clock) + clock__namespace_offset(CLOCK_BOOTTIME);
 }
 
 /* The default clock drifts against the others. */

@@ -7,6 +7,8 @@
  */
 #define _GNU_SOURCE
 
+#include <pthread.h>
+
 #include "../kselftest_harness.h"
 #include "perf_test_clock.h"
 #include "perf_test_pmu.h"
@@ -272,6 +274,75 @@ TEST(tgid_across_switches)
 	EXPECT_GT(of_child, records / 3);
 	EXPECT_LT(of_child, records * 2 / 3);
 	EXPECT_GE(records, pmis * MIN_BATCH);
+}
+
+#define SHORT_ROUNDS	200
+#define SHORT_TASKS	10
+
+static void *work_and_exit(void *unused)
+{
+	pid_t tid = syscall(__NR_gettid);
+
+	for (int round = 0; round < SHORT_ROUNDS; round++)
+		tagged_round(tid);
+	return NULL;
+}
+
+/* This gives the thread its leader's tid. */
+static void *work_and_exec(void *unused)
+{
+	work_and_exit(NULL);
+	execlp("true", "true", NULL);
+	_exit(1);
+}
+
+FIXTURE(last_samples) {};
+
+FIXTURE_VARIANT(last_samples) {
+	void *(*thread)(void *unused);
+};
+
+FIXTURE_VARIANT_ADD(last_samples, exit) { work_and_exit };
+FIXTURE_VARIANT_ADD(last_samples, exec) { work_and_exec };
+
+FIXTURE_SETUP(last_samples) {}
+FIXTURE_TEARDOWN(last_samples) {}
+
+TEST_F(last_samples, have_their_tid)
+{
+	int fd, records = 0, wrong = 0;
+	struct perf_event_attr attr;
+	static struct ring ring;
+	struct core_pmu pmu;
+	struct sample s;
+
+	if (!pin_to_pebs(&pmu))
+		SKIP(return, "no PEBS");
+	attr = pebs_attr(&pmu, PERF_SAMPLE_TID);
+	fd = event_open(&attr, -1, pmu.cpu, -1);
+	if (fd == -EACCES)
+		SKIP(return, "needs CAP_PERFMON");
+	ASSERT_LE(0, fd);
+	ASSERT_EQ(0, ring_map(&ring, fd, 128));
+
+	event_enable(fd);
+	for (int i = 0; i < SHORT_TASKS; i++) {
+		pid_t child = fork();
+		pthread_t thread;
+
+		if (!child)
+			_exit(pthread_create(&thread, NULL, variant->thread, NULL) ?:
+			      pthread_join(thread, NULL));
+		ASSERT_EQ(0, wait_exit(child));
+	}
+	event_disable(fd);
+
+	while (ring_next_sample(&ring, &attr, &s)) {
+		records += is_tagged(&s);
+		wrong += is_tagged(&s) && s.tid != s.regs_intr[0];
+	}
+	EXPECT_EQ(0, wrong);
+	EXPECT_GE(records, SHORT_TASKS * (SHORT_ROUNDS * 400 / PERIOD - 1));
 }
 
 TEST_HARNESS_MAIN

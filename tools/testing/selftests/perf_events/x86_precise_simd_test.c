@@ -77,6 +77,47 @@ TEST(exact_instruction)
 	EXPECT_GT(seen.scalar, 10);
 }
 
+/* A pass has an even number of instructions, so one of two fixed periods would fall into step. */
+TEST(any_period_finds_both)
+{
+	struct perf_event_attr attr;
+	struct core_pmu pmu;
+
+	if (!pin_to_core_pmu(&pmu) || pmu_type("ibs_op") >= 0)
+		SKIP(return, "no PEBS");
+
+	for (int period = 20010; period <= 20011; period++) {
+		static struct ring ring;
+		int fd, samples = 0, vector = 0;
+		struct sample s;
+
+		attr = core_pmu_event(&pmu, PERF_COUNT_HW_INSTRUCTIONS);
+		attr.sample_period = period;
+		attr.sample_type = PERF_SAMPLE_SIMD_FLAGS;
+		attr.precise_ip = 2;
+		attr.exclude_kernel = 1;
+		attr.disabled = 1;
+		if (event_errno(&attr) == EOPNOTSUPP)
+			SKIP(return, "no precise samples");
+		fd = event_open(&attr, 0, -1, -1);
+		ASSERT_LE(0, fd);
+		ASSERT_EQ(0, ring_map(&ring, fd, 64));
+
+		event_enable(fd);
+		asm volatile("mov $5000000, %%ecx\n"
+			     "1: paddd %%xmm0, %%xmm0; dec %%ecx; paddd %%xmm0, %%xmm0; jnz 1b"
+			     : : : "ecx", "cc");
+		event_disable(fd);
+		for (; ring_next_sample(&ring, &attr, &s); samples++)
+			vector += s.simd.isa == PERF_SIMD_ISA_SSE;
+		ring_unmap(&ring);
+		close(fd);
+		/* Half of 1,000, within six standard deviations. */
+		EXPECT_TRUE(samples > 990 && samples < 1010 && vector > 400 && vector < 600)
+			TH_LOG("period %d: %d of %d samples are vectors", period, vector, samples);
+	}
+}
+
 /* A fetch can start inside an instruction. */
 TEST(ibs_fetch_is_not_decoded)
 {

@@ -35,7 +35,7 @@ static void account(struct function *f, const struct sample *s)
 	f->samples++;
 	f->simd += s->simd.isa != PERF_SIMD_ISA_NONE;
 	f->operations += operations;
-	f->packed += s->op.lanes > 1 ? operations : 0;
+	f->packed += s->op.lanes > 1 && !s->op.serial ? operations : 0;
 }
 
 int main(void)

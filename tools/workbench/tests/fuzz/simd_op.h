@@ -10,8 +10,9 @@ static void check_op(u64 word, unsigned long bits)
 	union perf_simd_op op = { .val = word };
 	bool computes = op.kind == PERF_SIMD_OP_KIND_FP || op.kind == PERF_SIMD_OP_KIND_INT;
 
-	assert(!(word & 0xffff0000000000c0) && op.kind <= PERF_SIMD_OP_KIND_OTHER);
+	assert(!(word & 0xffff000000000080) && op.kind <= PERF_SIMD_OP_KIND_OTHER);
 	assert(op.kind > PERF_SIMD_OP_KIND_NONE || word == op.kind);
+	assert(!op.serial || op.kind == PERF_SIMD_OP_KIND_FP);
 	assert(!op.fused || computes);
 	assert(!op.scattered || op.kind == PERF_SIMD_OP_KIND_LOAD ||
 	       op.kind == PERF_SIMD_OP_KIND_STORE);

@@ -28,6 +28,9 @@ _SHORT_PATH = [(5, 13, 16), (18, 21, 3), *_END]
 _LONG_PATH = [(11, 15, 3), (18, 21, 1), *_END]
 _ROUND = _SHORT_PATH + _LONG_PATH
 
+# The start, end and cycles of each.
+BLOCKS = [(2, 5, 16), (2, 11, 3), (13, 18, 3), (15, 18, 1), (21, 21, 1), (23, 28, 1)]
+
 # For each jump, in the order of the program.
 IPC_AND_CYCLES = [("0.25", "16"), ("3.00", "3"), ("2.00", "2"), ("6.00", "1")]
 # perf takes the longest block that ends at a jump, and none of one instruction.

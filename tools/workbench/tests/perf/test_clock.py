@@ -143,7 +143,7 @@ class ClockTest(PerfTest):
         self.perf.load(made)
         _, out, errors = self.perf.attempt("script -F time --dates")
         self.assertEqual(rows(out.decode()), ["1.000000:"])
-        self.assertIn("--clock-records or -k", errors)
+        self.assertIn("no dates: see --clock-records", errors)
 
     def test_dates_select_samples(self):
         self._three_samples()

@@ -5,7 +5,7 @@ import re
 
 from ...base import data
 from ...base.process import output
-from . import maze, recipes
+from . import maze
 from .harness import PerfTest, rows
 
 SATURATED = 0xFFFF
@@ -182,16 +182,27 @@ class RealStacksTest(PerfTest):
 
     def test_percent_limit_goes_by_the_share_shown(self):
         self._load(entered_every=100)
-        self.assertEqual(self._averages("--percent-limit 1"), self._averages())
+        self.assertEqual(self._averages("--percent-limit 1"),
+                         sorted(cycles for _, _, cycles in maze.BLOCKS))
 
-    def test_stock_stripped_code_has_no_blocks(self):
-        self.perf.load(maze.recording(maze.build(self.perf.work, stripped=True)))
-        self.assertEqual(self._averages(), [])
+    def _rows(self):
+        """Each block's start and end, as the last number in their names, and its average."""
+        table = self.perf("report --stdio --total-cycles")
+        place = r" *(?:_start\+|stripped\[)?(\w+)\]?"
+        found = re.findall(rf"(\d+) +\[{place} ->{place}\]", table)
+        return {(start, end): int(cycles) for cycles, start, end in found}
 
-    def test_recipe_for_stripped_code(self):
+    def test_each_block_has_its_own_row(self):
+        self._load()
+        self.assertEqual(self._rows(), {(str(start), str(end)): cycles
+                                        for start, end, cycles in maze.BLOCKS})
+
+    def test_stripped_code_has_the_same_blocks(self):
         self.perf.load(maze.recording(maze.build(self.perf.work, stripped=True)))
-        recipe = recipes(self.target)["/recipes/stripped"]
-        table = [row.split() for row in rows(self.perf(recipe.removeprefix("perf ")))]
-        share, cycles, *_, offset = max(table, key=lambda row: float(row[0][:-1]) * float(row[1]))
-        # The rarest branch, and so not the first row.
-        self.assertEqual((share, cycles, int(offset, 16)), ("12.50%", "16.0", 0x1005))
+        self.assertEqual(self._rows(), {(f"{0x1000 + start:x}", f"{0x1000 + end:x}"): cycles
+                                        for start, end, cycles in maze.BLOCKS})
+
+    def test_filtered_stacks_tell_no_start(self):
+        self._load(kind=data.BRANCH_ANY_CALL)
+        table = rows(self.perf("report --stdio --total-cycles"))
+        self.assertEqual([re.findall(r"\[ *(\S+) ->", row) for row in table], [["?"]] * 5)

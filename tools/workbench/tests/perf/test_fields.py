@@ -142,6 +142,22 @@ class FieldsTest(PerfTest):
         table = rows(self.perf("report --stdio -g none --no-children --hierarchy -s pid_ns,ns_tid"))
         self.assertEqual(table[:3], [f"50.00% {NS_A}", "25.00% 7", "25.00% 9"])
 
+    def test_children_at_each_level(self):
+        if self.target.base == "6.12":
+            self.skipTest("its hierarchy has no such column")
+        made = data.Recording(data.BASIC | data.CALLCHAIN)
+        made.comm("app")
+        made.mmap("/lib/inner.so")
+        outer = data.TEXT + 0x10000
+        for ip, callers in [(data.TEXT, [data.TEXT + 8, outer]), (data.TEXT + 8, [outer]),
+                            (data.TEXT + 8, [outer + 8, outer]), (outer, [])]:
+            made.sample(ip, callers=callers)
+        self.perf.load(made)
+        for keys in ("comm,dso", "comm,dso,sym"):
+            table = rows(self.perf(f"report --stdio -g none --hierarchy --sort {keys}"))
+            self.assertEqual([row for row in table if "[.]" not in row], [
+                "100.00% 100.00% app", "100.00% 25.00% [unknown]", "75.00% 75.00% inner.so"])
+
     def test_diff_by_the_new_keys(self):
         self._load_calls(ALL)
         self.assertEqual(rows(self.perf("diff --sort pid_ns perf.data perf.data")),

@@ -19,7 +19,7 @@
 #define EIGHT		"fadd v4.8h, v4.8h, v1.8h"
 #define INTEGERS	"add v5.4s, v5.4s, v1.4s"
 #define COPY		"mov v6.16b, v1.16b"
-#define SETUP		".arch armv8.2-a+fp16+sve\nmovi v1.2d, #0\nptrue p1.s, vl1\n"
+#define SETUP		".arch armv8.2-a+fp16+sve\nmovi v1.2d, #0\nptrue p1.s, vl1\nptrue p2.s\n"
 #define LOOP_END	"subs %0, %0, #1\nb.ne 1b"
 #define CLOBBERS	"v1", "v2", "v3", "v4", "v5", "v6"
 #endif
@@ -39,6 +39,8 @@ LOOP(half_in_fours, TIMES(8, SCALAR) TIMES(2, FOUR) COPY "\n")
 LOOP(two_thirds_in_eights, TIMES(8, SCALAR) TIMES(2, EIGHT) COPY "\n")
 #ifdef __aarch64__
 LOOP(one_lane, TIMES(9, "fadd z2.s, p1/m, z2.s, z1.s"))
+/* Each adds its lanes one after another. */
+LOOP(half_in_series, TIMES(4, "fadda s2, p2, s2, z1.s") TIMES(4, "fadd z3.s, z3.s, z1.s") COPY "\n")
 #endif
 
 static float x[1024], y[1024];
@@ -62,6 +64,7 @@ int main(void)
 #ifdef __aarch64__
 	prctl(PR_SVE_SET_VL, 64);
 	one_lane();
+	half_in_series();
 #endif
 	for (int i = 0; i < 1000; i++) {
 		saxpy_plain(2);

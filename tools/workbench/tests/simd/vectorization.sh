@@ -27,6 +27,7 @@ known_answers() {
 	near all_packed 5 100
 	near saxpy_plain 3 0
 	near saxpy_vectorized 3 100
+	[ "$(uname -m)" != aarch64 ] || near half_in_series 3 50
 	perf annotate --stdio half_in_fours | tee listing
 	grep 'add.*4x32' listing
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* spe_sample_0 goes on where it was after its CPU has lost the registers. */
+/* Both PMUs go on where they were after their CPU has lost the registers. */
 #include "../kselftest_harness.h"
 #include "perf_test_spe.h"
 
@@ -37,6 +37,35 @@ TEST(samples_survive_deep_idle)
 	EXPECT_LE(TURNS * 5 / 2 - 8, samples);
 	EXPECT_GE(TURNS * 5 / 2 + 3, samples);
 	EXPECT_EQ(0, ring.lost_samples);
+}
+
+/* The bytes of trace from 1,000 sampled loads, with this many naps before them. */
+static long long trace_bytes(int naps)
+{
+	struct perf_event_attr attr = spe_aux_attr();
+	int fd;
+
+	attr.config = SPE_LOAD_FILTER;
+	fd = spe_open(&attr, -1, 0, &ring, 16);
+	if (fd < 0 || !spe_map_aux(&ring, fd, 256) || event_enable(fd))
+		return -1;
+	while (naps--)
+		usleep(20000);
+	load(spe_rounds(1000), &fd);
+	event_disable(fd);
+	return ring.page->aux_head;
+}
+
+TEST(trace_survives_deep_idle)
+{
+	long long before = 0, after = 0;
+
+	ASSERT_EQ(0, read_number(&before, DEEP_IDLE));
+	ASSERT_EQ(0, pin_to_cpu(0));
+	/* No record of a load is shorter than 16 bytes. */
+	EXPECT_LE(1000 * 16, trace_bytes(TURNS));
+	ASSERT_EQ(0, read_number(&after, DEEP_IDLE));
+	ASSERT_LT(before, after);
 }
 
 TEST_HARNESS_MAIN

@@ -141,4 +141,5 @@ def judge(text: str, flags: Verdict) -> Op:
     return Op(kind, result.bits, result.number,
               fused=kind in (Kind.FP, Kind.INT) and bool(FUSED.fullmatch(name)),
               scattered=bool(re.search(r"\[[^]]*\bz\d", operands[-1])) and name != "adr",
-              masked=active is None, off=0 if active is None else result.number - active)
+              masked=active is None, off=0 if active is None else result.number - active,
+              serial=name == "fadda")

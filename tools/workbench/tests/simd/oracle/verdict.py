@@ -60,9 +60,11 @@ class Op(NamedTuple):
     masked: bool = False
     # Else, the lanes that are not active.
     off: int = 0
+    serial: bool = False
 
     def __str__(self) -> str:
-        marks = [name for name in ("fused", "scattered", "masked") if getattr(self, name)]
+        marks = [name for name in ("fused", "scattered", "masked", "serial")
+                 if getattr(self, name)]
         return "/".join([self.kind.name, f"{self.lanes}x{self.element}", *marks, f"{self.off} off"])
 
 
@@ -73,4 +75,4 @@ def op_from_word(word: int) -> Op:
     lanes, active = word >> 16 & 0xFFFF, word >> 32
     masked = active == ACTIVE_UNKNOWN
     return Op(Kind(word & 0xF), word >> 8 & 0xFF, lanes, bool(word & 0x10), bool(word & 0x20),
-              masked, 0 if masked else lanes - active)
+              masked, 0 if masked else lanes - active, bool(word & 0x40))
