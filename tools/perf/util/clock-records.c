@@ -213,9 +213,8 @@ u64 clock_records__from_monotonic(struct perf_session *session, u64 mono, u64 gu
 	if (attr->clock_records && attr->clockid != CLOCK_MONOTONIC_RAW)
 		return mono;
 
-	/* This machine's offset is better, unless it has changed. Too early does no harm. */
-	now = clock__now(attr->clockid);
-	now -= clock__now(CLOCK_MONOTONIC);
+	/* This machine's offset is better, unless it has changed. */
+	now = clock__offset(attr->clockid, CLOCK_MONOTONIC);
 	return mono + (!guess || guess - now < SAME_OFFSET ? now : guess);
 }
 

@@ -3,6 +3,7 @@
 #include "sample-date.h"
 
 #include <pthread.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -55,6 +56,20 @@ u64 clock__now(clockid_t clock)
 
 	clock_gettime(clock, &now);
 	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec - clock__namespace_offset(clock);
+}
+
+/* How far @clock is ahead of @from. A delay between two readings can only add to that. */
+s64 clock__offset(clockid_t clock, clockid_t from)
+{
+	s64 least = INT64_MAX;
+
+	for (int i = 0; i < 4; i++) {
+		u64 before = clock__now(from);
+		s64 offset = clock__now(clock) - before;
+
+		least = offset < least ? offset : least;
+	}
+	return least;
 }
 
 /* Take dates from @session, whose record is being delivered; NULL once it is deleted. */

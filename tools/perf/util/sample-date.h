@@ -19,5 +19,6 @@ u64 sample_date__for_ranges(u64 time);
 
 s64 clock__namespace_offset(clockid_t clock);
 u64 clock__now(clockid_t clock);
+s64 clock__offset(clockid_t clock, clockid_t from);
 
 #endif /* __PERF_SAMPLE_DATE_H */

@@ -16,7 +16,7 @@ static s64 first_offset;
 
 static s64 offset(void)
 {
-	return clock__now(CLOCK_REALTIME) - clock__now(watched);
+	return clock__offset(CLOCK_REALTIME, watched);
 }
 
 /* Begin, or begin again. Returns 0 or -errno. */

@@ -196,7 +196,7 @@ static bool has_stayed(struct containers *containers, pid_t pid, const struct li
 int containers__doors(struct containers *containers, const struct process *process,
 		      const struct container_ids *ids, pid_t doors[CONTAINER_DOORS])
 {
-	s64 asleep = clock__now(CLOCK_BOOTTIME) - clock__now(CLOCK_MONOTONIC), when;
+	s64 asleep = clock__offset(CLOCK_BOOTTIME, CLOCK_MONOTONIC), when;
 	const struct live_ns *ns;
 	int nr = 0;
 

@@ -231,7 +231,7 @@ static int by_time(const void *a, const void *b)
 static void check_clock(void)
 {
 	static s64 last_offset;
-	s64 offset = clock__now(watch.like.clockid) - clock__now(CLOCK_MONOTONIC);
+	s64 offset = clock__offset(watch.like.clockid, CLOCK_MONOTONIC);
 
 	if (offset < last_offset - (s64)TARGET_PERIOD)
 		tasks__clock_went_back();
