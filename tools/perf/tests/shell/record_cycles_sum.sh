@@ -18,4 +18,6 @@ tr -s ' ' '\n' <"$out" |
 	fail "most calls have no cycles"
 
 perf record -o "$data" -j any_call,stack,u,cycles_sum -e cycles:u true >"$out" 2>&1
-grep -q "cannot be combined" "$out" || fail "no word about the call stack"
+# BRBE has no call stacks at all.
+grep -Eq "cannot be combined|doesn't support -j stack" "$out" ||
+	fail "no word about the call stack"

@@ -6,6 +6,7 @@
 . "$(dirname "$0")"/lib/sample_fields.sh
 
 [ -d /sys/bus/event_source/devices/spe_sample_0 ] || skip "no spe_sample PMU"
+stay_on /sys/bus/event_source/devices/spe_sample_0/cpumask
 
 record --sample-simd -e spe_sample//u -c 65536 -- perf test -w vector_loops 50
 script -F simd,ip,sym

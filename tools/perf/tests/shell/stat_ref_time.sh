@@ -8,6 +8,9 @@
 grep -qs . /sys/bus/event_source/devices/*/events/ref-time || skip "no ref-time event"
 [ "$(id -u)" = 0 ] || skip "needs to count on a CPU"
 
+set -- /sys/bus/event_source/devices/*/events/ref-time
+[ $# -gt 1 ] || stay_on "${1%events/*}cpus"
+
 export LC_ALL=C
 
 # The workload spins for at least $1 seconds and sleeps for at least $2, which

@@ -8,7 +8,7 @@
 #include <signal.h>
 
 #include "../kselftest_harness.h"
-#include "perf_test.h"
+#include "perf_test_pmu.h"
 
 #define SAMPLES		200
 #define ROUNDS		200000
@@ -86,6 +86,7 @@ FIXTURE_SETUP(lanes)
 		.sample_type = PERF_SAMPLE_IP,
 		.exclude_kernel = 1,
 	};
+	stay_with_event(&self->attr);
 	if (event_errno(&self->attr))
 		SKIP(return, "cannot sample this event");
 

@@ -5,6 +5,7 @@
  */
 #include "../kselftest_harness.h"
 #include "perf_test_clock.h"
+#include "perf_test_pmu.h"
 #include "perf_test_task.h"
 
 /* Clocks that are read one after the other, and the raw one's drift meanwhile. */
@@ -291,6 +292,7 @@ TEST_F(records, nmis_race_with_steps)
 		SKIP(return, "cannot sample cycles");
 	attr.clock_records = 1;
 	attr.exclude_kernel = 0;
+	stay_with_event(&attr);
 	ASSERT_LE(0, start(&attr, 32));
 	ASSERT_EQ(0, pthread_create(&stepper, NULL, step_to_and_fro, NULL));
 	for (int round = 0; round < 1000 && (samples < 500 || ring.clock_records < 50); round++) {

@@ -14,6 +14,7 @@
 
 #include "../kselftest_harness.h"
 #include "perf_test_clock.h"
+#include "perf_test_pmu.h"
 #include "perf_test_task.h"
 
 #define STEP_SECONDS	10
@@ -138,7 +139,9 @@ static void *work(void *arg)
 	attr.exclude_kernel = 0;
 	attr.disabled = 1;
 	attr.sample_type |= PERF_SAMPLE_IP | PERF_SAMPLE_CPU | PERF_SAMPLE_TGID;
-	fd = pin_to_cpu(w->cpu) ?: event_open(&attr, 0, -1, -1);
+	fd = pin_to_cpu(w->cpu);
+	stay_with_event(&attr);
+	fd = fd ?: event_open(&attr, 0, -1, -1);
 	w->error = fd < 0 ? fd : ring_map(&w->ring, fd, 64);
 
 	while (!w->error && (rounds++ < 20 || !proven()) && before < deadline) {

@@ -96,6 +96,27 @@ static inline struct perf_event_attr core_pmu_event(const struct core_pmu *pmu, 
 	};
 }
 
+/*
+ * Where cores differ, a hardware event counts on one kind. Make that the kind that the
+ * thread is on, and keep the thread there.
+ */
+static inline void stay_with_event(struct perf_event_attr *attr)
+{
+	struct core_pmu pmu;
+	cpu_set_t set;
+
+	if (attr->type != PERF_TYPE_HARDWARE || sched_getaffinity(0, sizeof(set), &set))
+		return;
+
+	if (pin_to_core_pmu(&pmu)) {
+		attr->config = core_pmu_event(&pmu, attr->config).config;
+		for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+			if (CPU_ISSET(cpu, &set) && !pmu_covers(pmu.name, cpu))
+				CPU_CLR(cpu, &set);
+	}
+	sched_setaffinity(0, sizeof(set), &set);
+}
+
 /* Encode an event of the PMU's events directory whose terms all lie in attr.config. */
 static inline bool core_pmu_named_event(const struct core_pmu *pmu, const char *name,
 					struct perf_event_attr *attr)

@@ -295,11 +295,13 @@ TEST_F(interrupt, flags_match_ip)
 		.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_SIMD_FLAGS,
 		.exclude_kernel = 1,
 	};
-	int fd = event_open(&attr, 0, -1, -1), vector = 0, scalar = 0;
+	int fd, vector = 0, scalar = 0;
 	struct code insn = CODE(VECTOR_INSN);
 	pthread_t thread;
 	struct sample s;
 
+	stay_with_event(&attr);
+	fd = event_open(&attr, 0, -1, -1);
 	if (fd == -ENOENT || fd == -EOPNOTSUPP)
 		SKIP(return, "no such sampling event");
 	ASSERT_LE(0, fd);

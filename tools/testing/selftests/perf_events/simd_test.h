@@ -15,7 +15,7 @@
 
 #include <linux/hw_breakpoint.h>
 
-#include "perf_test.h"
+#include "perf_test_pmu.h"
 
 /* Expected words, with the numbers of the ABI rather than the header's names. */
 enum { SVE = 1, SME = 2, ASIMD = 3, MMX = 16, SSE = 17, AVX = 18, AVX512 = 19, AMX = 20 };

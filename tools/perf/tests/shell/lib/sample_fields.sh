@@ -27,6 +27,11 @@ record() {
 	fail "perf record $*"
 }
 
+# Where cores differ, keep to those in this list of a PMU's.
+stay_on() {
+	[ ! -e "$1" ] || taskset -pc "$(cat "$1")" $$ >/dev/null
+}
+
 script() {
 	perf script -i "$data" "$@" >"$out" || fail "perf script $*"
 }
