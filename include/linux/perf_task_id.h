@@ -12,6 +12,9 @@
 #include <linux/pid_namespace.h>
 #include <linux/sched/signal.h>
 
+static_assert(PERF_SAMPLE_MAX <= PERF_SAMPLE_TASK_ID,
+	      "this kernel has another use for the value of PERF_SAMPLE_TASK_ID");
+
 #ifdef CONFIG_PERF_EVENTS
 
 static inline u64 perf_pid_ns_id(struct pid_namespace *ns)

@@ -14,6 +14,9 @@
 #include <linux/pid_namespace.h>
 #include <linux/sched/signal.h>
 
+static_assert(PERF_SAMPLE_MAX <= PERF_SAMPLE_TGID,
+	      "this kernel has another use for the value of PERF_SAMPLE_TGID");
+
 #ifdef CONFIG_PERF_EVENTS
 
 /**

@@ -5,6 +5,9 @@
 #include <linux/device.h>
 #include <linux/perf/branch_cycles.h>
 
+static_assert(PERF_SAMPLE_BRANCH_MAX <= PERF_SAMPLE_BRANCH_CYCLES_SUM,
+	      "this kernel has another use for the value of PERF_SAMPLE_BRANCH_CYCLES_SUM");
+
 /**
  * perf_branch_cycles_sum - give kept entries the cycles of the removed ones
  * @dst: receives the result; may be @src

@@ -17,6 +17,9 @@
 
 #include "clock_record.h"
 
+static_assert(PERF_RECORD_MAX <= PERF_RECORD_CLOCK,
+	      "this kernel has another use for the value of PERF_RECORD_CLOCK");
+
 /* An overwritten buffer is told again this many times on each round. */
 #define REPEATS		8
 

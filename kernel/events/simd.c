@@ -12,6 +12,9 @@
 #include <linux/sched.h>
 #include <linux/sched/task_stack.h>
 
+static_assert(PERF_SAMPLE_MAX <= PERF_SAMPLE_SIMD_OP,
+	      "this kernel has another use for the value of PERF_SAMPLE_SIMD_OP");
+
 /**
  * perf_arch_simd_decode - fetch and classify one instruction
  * @ip: its linear address
