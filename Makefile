@@ -31,6 +31,7 @@ Targets
 Variables
   ARCH=x86_64|arm64  the guest's architecture (x86_64; test covers both)
   BASE=7.3|6.12      the kernel that the series is applied to (7.3)
+  RELEASE=7.3.4      a point release of Debian's, or newest, in place of the pinned one
   MACHINE=name       a CPU model of tools/workbench/base/machines.py
   STOCK=1            the kernel without the series; same config, same QEMU
   ICOUNT=1           one vCPU, one instruction per nanosecond, repeatable

@@ -16,8 +16,8 @@ MAX_CPUS = 8
 FLAVOURS = ("nohz-full", "kvm")
 VARIABLES = (
     "APPEND", "ARCH", "ARGS", "BASE", "CONFIG", "DURATION", "FLAVOUR", "FUZZ", "GDB", "ICOUNT",
-    "KSRC", "MACHINE", "O", "PACKAGES", "PATCH", "PERF", "PROG", "QEMU_ARGS", "RUNS", "SEED",
-    "SHARE", "SMP", "STOCK", "TESTS", "TOPICS",
+    "KSRC", "MACHINE", "O", "PACKAGES", "PATCH", "PERF", "PROG", "QEMU_ARGS", "RELEASE", "RUNS",
+    "SEED", "SHARE", "SMP", "STOCK", "TESTS", "TOPICS",
 )
 
 
@@ -91,15 +91,22 @@ def _one_of(name: str, value: str, known: list[str]) -> str:
 
 
 def _base(given: Variables, ksrc: Path | None) -> str:
-    base = given.one_of("BASE", BASES, BASES[0])
-    if not ksrc:
+    """KSRC and RELEASE say which it is."""
+    base = given.one_of("BASE", BASES, next(iter(BASES)))
+    release = given.get("RELEASE", "")
+    if release and ksrc:
+        raise Failure(f"KSRC={ksrc} has its own release: leave RELEASE out")
+    if not re.fullmatch(r"|newest|\d+\.\d+\.\d+", release, re.ASCII):
+        raise Failure(f"RELEASE={release} is neither newest nor a point release such as {base}.4")
+    version = kernel_version(ksrc) if ksrc else release
+    if version in ("", "newest"):
         return base
-    version = kernel_version(ksrc)
+    what = f"KSRC={ksrc} is Linux {version}" if ksrc else f"RELEASE={version}"
     line = version.rpartition(".")[0]
     if line not in BASES:
-        raise Failure(f"KSRC={ksrc} is Linux {version}; the series is for {' and '.join(BASES)}")
+        raise Failure(f"{what}; the series is for {' and '.join(BASES)}")
     if "BASE" in given and line != base:
-        raise Failure(f"KSRC={ksrc} is Linux {version}, but BASE={base}")
+        raise Failure(f"{what}, but BASE={base}")
     return line
 
 
@@ -145,5 +152,6 @@ def from_environment() -> Options:
         _base(given, ksrc), ARCHES[machine.arch], _output_dir(given, ksrc), ksrc,
         given.flag("STOCK"), (*sorted(set(flavours)), *["gdb"] * machine.gdb),
         given.get("FUZZ") == "1", tuple(sorted(set(given.get("TOPICS", "").split()))),
+        given.get("RELEASE", ""),
     )
     return Options(target, machine, given)

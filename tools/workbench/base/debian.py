@@ -100,6 +100,12 @@ class Suite:
             listing = output(self._apt("apt-cache", "showsrc", "--only-source", package))
         return re.findall(r"^Version: (\S+)$", listing, re.MULTILINE)
 
+    def names(self, prefix: str) -> list[str]:
+        """Those of the binary packages that begin so."""
+        with locked(self.dir):
+            self._update()
+            return output(self._apt("apt-cache", "pkgnames", prefix)).split()
+
     def download(self, package: str, version: str) -> Path:
         """The directory with a source package's files. apt resumes and checks them."""
         get = ["source", "--download-only", "--only-source"]
@@ -207,6 +213,22 @@ def nearest(wanted: str, versions: list[str]) -> str:
     if not points:
         raise Failure(f"Debian's archive has neither {wanted} nor another release of {line}")
     return min(points, key=lambda v: (v != wanted, abs(points[v] - int(point)), -points[v]))
+
+
+def numbers_in(text: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", text)]
+
+
+def release_of(line: str, wanted: str, versions: list[str]) -> str:
+    """Debian's version of a point release such as 7.3.4, or of the line's newest."""
+    known = {upstream(version): version for version in sorted(versions, key=numbers_in)
+             if re.fullmatch(rf"{re.escape(line)}\.\d+", upstream(version))}
+    if wanted == "newest" and known:
+        return [*known.values()][-1]
+    if wanted not in known:
+        raise Failure(f"RELEASE={wanted} is not in Debian's archive, which has: "
+                      f"{', '.join(known)}. KSRC=dir takes any tree")
+    return known[wanted]
 
 
 def for_guests(debian_arch: str) -> Suite:

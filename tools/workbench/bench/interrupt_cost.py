@@ -59,7 +59,7 @@ def _table(rows: tuple[Row, ...], options: Options) -> None:
     print(f"{'ours / stock':46}{'entries':>12}{'MSRs':>10}{'instructions':>15}{'ratio':>7}  target")
     for row in rows:
         target, machine = options.on(row.machine)
-        has_driver = (target.base, machine.name) != ("6.12", "max-brbe")
+        has_driver = machine.name != "max-brbe" or not target.lacks("brbe")
         if machine.arch not in options.arches or not has_driver:
             continue
         ours = _measure(target.patched(), machine, row.scene, row.stepped)

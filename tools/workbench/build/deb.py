@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..base import packages
 from ..base.process import Failure, locked
-from ..base.target import Target, kernel_version
+from ..base.target import VERSION, Target, kernel_version
 from ..trees import tree
 from . import kernel, perf
 
@@ -49,7 +49,7 @@ def build(target: Target, prepare: Callable[[], None], into: Path, *profiles: st
     packages.require("debhelper", "kmod", "libdw-dev")
     defaults = {
         # Kbuild's own would sort by the hash of a scratch commit.
-        "KDEB_PKGVERSION": f"{kernel_version(tree.linux(target).path)}+samples-1",
+        "KDEB_PKGVERSION": f"{kernel_version(tree.linux(target).path)}+samples{VERSION}-1",
     }
     if "KDEB_PERF_FLAGS" not in os.environ:
         defaults["KDEB_PERF_FLAGS"] = shlex.join([*perf.full_options(target), *perf.MAN_PAGES])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..base.process import Env, Failure, digest, outdated, output, step, write_if_changed
-from ..base.target import JOBS, Target, ccache_env
+from ..base.target import FEATURES, JOBS, Target, ccache_env
 from ..trees import tree
 
 CONFIGS = Path(__file__).with_name("config")
@@ -52,11 +52,13 @@ def make(
 def wanted_config(target: Target) -> list[str]:
     """The lines of the fragments; of two for one option, the later one.
 
-    A line that ends in '# 7.3', '# arm64' or '# spe' is for that base, architecture or topic.
+    A line that ends in '# WORD' is only for that architecture, topic or base, or for the bases
+    that do not lack that feature.
     """
     arch = target.arch.name
     names = ["common", arch, *([] if target.is_stock else ["series"]), *target.flavours]
-    true = {target.base, arch, *tree.linux_series(target).applied_topics()}
+    true = {target.base, arch, *tree.linux_series(target).applied_topics(),
+            *(feature for feature in FEATURES if not target.lacks(feature))}
     lines = {}
     for name in names:
         for line in (CONFIGS / f"{name}.config").read_text().splitlines():

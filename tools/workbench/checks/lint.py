@@ -155,7 +155,7 @@ def other_bases(target: Target, arches: list[str]) -> str:
     text = ""
     for base in BASES:
         if base != target.base:
-            other = replace(target, base=base, ksrc=None)
+            other = replace(target, base=base, ksrc=None, release="")
             text += "".join(_compile(other.on(arch), f"W=1 on {base}") for arch in arches)
             objects.perf_files(other.on("x86_64"), "x86_64", "DEBUG=1")
     return text

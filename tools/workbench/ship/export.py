@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..base import git
 from ..base.process import Failure, say
-from ..base.target import Target
+from ..base.target import Target, kernel_version
 from ..trees import mail, stack, tree
 from ..trees.sources import Source
 
@@ -16,7 +16,7 @@ def series(target: Target) -> None:
         say(f"{len(mail.write(work, out))} patches and a cover letter for {work.source.title}:")
         print(out, flush=True)
         if names := mail.postings(work.series):
-            whole = stack.build(work.series, work.patches, work.source, work.fuzz)
+            whole = stack.build(work.plan, work.fuzz)
             for name in names:
                 out = mail.topic_directory(target, work, name)
                 say(f"  {len(mail.write_topic(work, whole, name, out)):2} of them in {out}")
@@ -44,8 +44,8 @@ def apply(target: Target) -> None:
     who = must("has no user.name and user.email to commit with", "var", "GIT_COMMITTER_IDENT")
 
     # All patches are applied in memory first, so a conflict changes nothing.
-    patches = tree.linux_series(target.patched())
-    layers = stack.wanted(patches, patches.load(), Source(f"KSRC={repo}", head, repo), False)
+    source = Source(f"KSRC={repo}", head, repo, kernel_version(repo))
+    layers = stack.wanted(tree.linux_plan(target.patched(), source))
     stack.commit(repo, head, layers, f"refs/heads/{branch}", who)
     try:
         must("has files in the way", "switch", "--no-overwrite-ignore", branch)

@@ -53,17 +53,17 @@ def _counts(target: Target, saved: Path) -> Iterator[tuple[Line, int]]:
                             for line in file["lines"])
 
 
-def _in_guest(test: plan.Test, base: str) -> bool:
+def _in_guest(test: plan.Test, target: Target) -> bool:
     """The tests of the kernel. Those of perf and the models take longer, and add nothing."""
     # The shared directory would not survive a suspend.
-    return base in test.bases and "suspend" not in test.args and \
+    return test.applies_to(target) and "suspend" not in test.args and \
         not (test.host or test.units or test.stock or test.all_packages)
 
 
 def run(options: Options) -> int:
     if options.target.is_stock:
         raise Failure("STOCK=1: the stock kernel has none of the series' lines")
-    tests = [test for test in plan.load() if _in_guest(test, options.target.base)]
+    tests = [test for test in plan.load() if _in_guest(test, options.target)]
     names = options.given.selected(test.name for test in tests)
     added = _added(options.target)
     ran: dict[Line, int] = defaultdict(int)

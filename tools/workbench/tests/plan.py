@@ -79,7 +79,8 @@ class Test:
     machines: list[str] = field(default_factory=lambda: ["skylake", "max"])
     # `make test-all` adds the machines of these architectures, and those with these names.
     also: list[str] = field(default_factory=list)
-    bases: list[str] = field(default_factory=lambda: list(BASES))
+    # It runs on the bases that lack none of these; see sources.toml.
+    uses: list[str] = field(default_factory=list)
     # A shell script or C file that prints TAP in the guest.
     script: str = ""
     source: str = ""
@@ -107,12 +108,12 @@ class Test:
     seconds: int = 500
     # Every case also passes on the stock kernel.
     stock: bool = False
-    # Per base, a pattern for the cases whose fault that one never had.
+    # Per feature, a pattern for the cases whose fault a base without it never had.
     stock_on: dict[str, str] = field(default_factory=dict)
     # With TOPICS, it runs if all of these are applied. A kselftest runs if its file is.
     topics: list[str] = field(default_factory=list)
-    # Per machine, architecture or base, a pattern for the cases whose feature that one lacks.
-    # Per topic, one for the cases that need it.
+    # Per machine or architecture, a pattern for the cases whose feature that one lacks.
+    # Per topic or feature of a base, one for the cases that need it.
     may_skip: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -133,19 +134,23 @@ class Test:
             return units.run(self.suite, self.units, target, machine)
         return on_host(seed)[self.name](target, machine)
 
-    def passes_on_stock(self, base: str, case: str) -> bool:
-        return self.stock or "stock" in re.split(r"[\W_]+", case) or (
-            base in self.stock_on and bool(re.search(self.stock_on[base], case)))
+    def passes_on_stock(self, target: Target, case: str) -> bool:
+        return self.stock or "stock" in re.split(r"[\W_]+", case) or any(
+            target.lacks(feature) and re.search(pattern, case)
+            for feature, pattern in self.stock_on.items())
 
     def skip_allowed(self, machine: str, target: Target, case: str) -> bool:
         series = tree.linux_series(target)
         left_out = set(series.topics()).difference(series.applied_topics())
         return any(re.search(pattern, case) for lacking, pattern in self.may_skip.items()
-                   if lacking in (machine, MACHINES[machine].arch, target.base, *left_out))
+                   if lacking in (machine, MACHINES[machine].arch, *BASES[target.base].lacks,
+                                  *left_out))
 
     def applies_to(self, target: Target) -> bool:
-        if target.base not in self.bases or not target.topics:
-            return target.base in self.bases
+        if any(map(target.lacks, self.uses)):
+            return False
+        if not target.topics:
+            return True
         work = tree.linux(target.patched())
         if self.is_selftest:
             return (work.path / programs.SELFTESTS / f"{self.name}.c").exists()

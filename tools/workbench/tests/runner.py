@@ -51,7 +51,7 @@ def _judge(target: Target, machine: str, test: plan.Test, cases: list[tap.Case])
         if case.verdict == "skip" and not test.skip_allowed(machine, target, case.name):
             case = tap.Case(case.name, "fail", f"skipped, but {machine} has this: {case.note}")
         outcomes.append(Outcome(f"{machine} {_label(test)}", case,
-                                test.passes_on_stock(target.base, case.name)))
+                                test.passes_on_stock(target, case.name)))
     return outcomes
 
 

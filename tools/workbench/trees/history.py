@@ -34,7 +34,7 @@ def changes_between(old: bytes, new: bytes) -> list[Change]:
         (Path(work) / "new").write_bytes(new)
         diff = subprocess.run(["git", "diff", "--no-index", "--text", "-U0", "old", "new"],
                               cwd=work, capture_output=True, check=False).stdout
-    lines = _split(new)
+    lines = split(new)
     changes = []
     for found in re.findall(rb"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", diff, re.MULTILINE):
         start, count, to, length = (int(number or 1) for number in found)
@@ -42,7 +42,7 @@ def changes_between(old: bytes, new: bytes) -> list[Change]:
     return changes
 
 
-def _split(data: bytes) -> list[bytes]:
+def split(data: bytes) -> list[bytes]:
     return re.findall(rb"[^\n]*\n|[^\n]+", data)
 
 
@@ -51,7 +51,7 @@ class History:
 
     def __init__(self, base: bytes, versions: dict[int, bytes]) -> None:
         """versions has the file after each patch that touches it, by the patch's number."""
-        self.lines = [Line(text, BASE) for text in _split(base)]
+        self.lines = [Line(text, BASE) for text in split(base)]
         for patch, data in versions.items():
             self.apply([(change, patch) for change in changes_between(self.at(patch), data)])
 

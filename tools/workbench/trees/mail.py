@@ -49,7 +49,7 @@ def _post(
 
 
 def _letter(series: Series, topic: str) -> str:
-    return (series.dir / "topics" / topic).read_text()
+    return (series.dir / topic / "cover-letter").read_text()
 
 
 def postings(series: Series) -> list[str]:
@@ -75,7 +75,8 @@ def write_topic(work: tree.Tree, whole: list[stack.Layer], name: str, out: Path)
     before, names = series.patches_of(needs), series.patches_of([name])
     if len(names) - len(before) > MAX_PATCHES:
         raise Failure(f"topic {name} has more than {MAX_PATCHES} patches")
-    return _post(work, stack.only(whole, names, work.source), len(names) - len(before),
+    layers = stack.only(whole, names, work.source)
+    return _post(work, layers, sum(layer.patch.name not in before for layer in layers),
                  _letter(series, name),
                  f", with these postings on top: {', '.join(needs)}" if needs else " alone", out)
 

@@ -2,11 +2,11 @@
 """The stored form of a series: an ordered list, and one file per patch."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..base.process import Failure, digest, write_if_changed
+from ..base.process import Failure, write_if_changed
 from ..base.target import ROOT
 
 SERIES = ROOT / "tools/series"
@@ -20,10 +20,6 @@ class Hunk:
     # The @@ line, which moves with every edit above it and so is no part of the identity.
     position: str = field(compare=False)
     body: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.path} {digest(self.body)[:8]}"
 
 
 @dataclass
@@ -80,9 +76,10 @@ def read_patch(path: Path) -> Patch:
     head, marker, diff = rest.partition("diff --git ")
     fields = []
     for line in filter(str.strip, head.splitlines()):
-        match = re.fullmatch(r"\s*(File|Config|Maintainers|Drop):\s*(\S.*?)\s*", line)
+        match = re.fullmatch(r"\s*(File|Config|Maintainers|Without):\s*(\S.*?)\s*", line)
         if not match:
-            raise Failure(f"{path}: '{line}' is not a File:, Config:, Maintainers: or Drop: line")
+            raise Failure(f"{path}: '{line}' is not a File:, Config:, Maintainers: or "
+                          "Without: line")
         fields.append((match[1], match[2]))
     return Patch(path.stem, message.lstrip(), fields, parse_hunks(marker + diff))
 
@@ -97,9 +94,8 @@ def _write_patch(path: Path, patch: Patch) -> None:
 class Series:
     """A series for one base.
 
-    A base other than the default one has a subdirectory, named by variant. A
-    file there lists the shared hunks that do not fit, and holds those that
-    replace them or adapt our new files. Its message, if any, replaces the shared one.
+    It is written against one source, and carried to any other. That one's backports are in
+    the folder that variant names: each is what to change after git has merged its patch.
     """
 
     name: str
@@ -148,41 +144,47 @@ class Series:
     def applied_topics(self) -> list[str]:
         return self.closure(self.wanted or self.topics())
 
-    def _shared(self, name: str) -> Patch:
-        path = self.dir / f"{name}.patch"
-        if not path.is_file():
-            raise Failure(f"{self.dir}/series lists {name}, but there is no {path.name}")
-        return read_patch(path)
+    def _path(self, name: str) -> Path:
+        if self.variant:
+            return self.dir / "backports" / self.variant / f"{name}.patch"
+        found = [*self.dir.glob(f"{name}.patch"), *self.dir.glob(f"*/{name}.patch")]
+        if len(found) != 1:
+            raise Failure(f"{self.dir}/series lists {name}, and {len(found)} folders there "
+                          f"have a {name}.patch")
+        return found[0]
 
-    def _variant_path(self, name: str) -> Path:
-        return self.dir / self.variant / f"{name}.patch"
+    def _own(self, name: str) -> Patch:
+        """A backport that has no file is empty."""
+        path = self._path(name)
+        return read_patch(path) if path.exists() else Patch(name, "", [], [])
 
-    def load(self) -> list[Patch]:
-        """The patches of all topics."""
-        patches = [self._shared(name) for name in self.patches_of(self.topics())]
+    def load(self, carried: Sequence[Patch] = ()) -> list[Patch]:
+        """The patches of all topics. One that is carried here has only its backport's hunks."""
+        patches = [self._own(name) for name in self.patches_of(self.topics())]
+        originals = {patch.name: patch for patch in carried}
         for patch in patches:
-            if self.variant and self._variant_path(patch.name).exists():
-                own = read_patch(self._variant_path(patch.name))
-                dropped = own.values("Drop")
-                patch.message = own.message or patch.message
-                patch.hunks = [h for h in patch.hunks if h.name not in dropped] + own.hunks
-                patch.fields = [f for f in patch.fields if f[1] not in dropped]
+            if original := originals.get(patch.name):
+                patch.message = patch.message or original.message
+                patch.fields += [(key, value) for key, value in original.fields
+                                 if key != "Without" and value not in patch.values("Without")]
+            elif not patch.message:
+                raise Failure(f"{self.dir}/series lists {patch.name}, but {self._path(patch.name)} "
+                              "is missing or has no message")
         return patches
 
-    def store(self, name: str, hunks: list[Hunk]) -> None:
-        """Make these the hunks of a patch, for this base."""
-        patch = self._shared(name)
-        if not self.variant:
-            patch.hunks = hunks
-            _write_patch(self.dir / f"{name}.patch", patch)
-            return
-        path = self._variant_path(name)
-        own = read_patch(path) if path.exists() else Patch(name, "", [], [])
-        whole = [value for _, value in patch.fields]
-        own.fields = [f for f in own.fields if f[1] in whole]
-        own.fields += [("Drop", hunk.name) for hunk in patch.hunks if hunk not in hunks]
-        own.hunks = [hunk for hunk in hunks if hunk not in patch.hunks]
-        if own.fields or own.hunks:
-            _write_patch(path, own)
+    def resolutions(self, name: str) -> list[Patch]:
+        """A patch's backports for the point releases of this base."""
+        return [read_patch(path)
+                for path in sorted(self.dir.glob(f"backports/{self.base}.*/{name}.patch"))]
+
+    def store(self, name: str, hunks: list[Hunk], without: Iterable[str] = ()) -> bool:
+        """Make these the hunks of a patch or of its backport. Returns whether that is a change."""
+        old = self._own(name)
+        fields = [*old.fields, *(("Without", path) for path in without)]
+        if (fields, hunks) == (old.fields, old.hunks):
+            return False
+        if old.message or fields or hunks:
+            _write_patch(self._path(name), Patch(name, old.message, fields, hunks))
         else:
-            path.unlink(missing_ok=True)
+            self._path(name).unlink()
+        return True

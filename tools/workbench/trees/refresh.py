@@ -13,7 +13,7 @@ from ..base.process import Failure, say, write_if_changed
 from ..base.target import Target
 from . import stack, tree
 from .history import History, changes_between
-from .patches import Hunk, Patch, parse_hunks
+from .patches import Hunk, parse_hunks
 
 
 def _absorb(work: tree.Tree, layers: list[stack.Layer], path: str, chosen: int | None) -> None:
@@ -41,14 +41,34 @@ def _absorb(work: tree.Tree, layers: list[stack.Layer], path: str, chosen: int |
             layer.files[path] = stack.File(history.at(i), base.executable)
 
 
-def _adaptations(work: tree.Tree, patch: Patch, commit: str) -> list[Hunk]:
-    """How the patch's new files differ, in its commit, from those of the checkout."""
-    hunks = []
-    for path in patch.values("File"):
-        shared = work.git("hash-object", "-w", "--no-filters", work.series.overlay / path)
-        diff = git.raw(work.path, "diff", shared, f"{commit}:{path}").decode()
-        hunks += [replace(hunk, path=path) for hunk in parse_hunks(diff)]
-    return hunks
+def _hunks(work: tree.Tree, path: str, old: bytes, new: bytes) -> list[Hunk]:
+    if old == new:
+        return []
+    blobs = [git.raw(work.path, "hash-object", "-w", "--stdin", stdin=data).decode().strip()
+             for data in (old, new)]
+    return [replace(hunk, path=path)
+            for hunk in parse_hunks(git.raw(work.path, "diff", *blobs).decode())]
+
+
+def store(work: tree.Tree, layers: list[stack.Layer]) -> None:
+    """Write each patch, or its backport, so that the series gives these layers."""
+    theirs = stack.carried(work.plan)
+    now: dict[str, stack.File] = {}
+    for layer in layers:
+        patch, hunks, without = layer.patch, [], []
+        change = theirs.get(patch.name, {})
+        paths = {*change, *layer.files} - stack.generated(patch) - set(patch.values("Without"))
+        for path in sorted(paths):
+            current = now.get(path) or stack.file_at(work.source.repo, work.source.commit, path)
+            file = layer.files.get(path, current)
+            made = stack.merged(work.plan, patch, path, current, change.get(path))
+            if not file or not made:
+                without.append(path)
+            elif current or work.series.variant:
+                hunks += _hunks(work, path, made.data, file.data)
+        now |= layer.files
+        if work.series.store(patch.name, hunks, without):
+            say(f"  refreshed {work.series.name}/{patch.name}")
 
 
 def write_back(work: tree.Tree, name: str | None) -> None:
@@ -75,21 +95,13 @@ def write_back(work: tree.Tree, name: str | None) -> None:
             file = next(layer.files[path] for layer in layers if path in layer.files)
             file.data = (work.path / path).read_bytes()
 
-    commits = stack.commit(work.path, work.source.commit, layers, tree.NEXT)
-    for layer, commit in zip(layers, commits, strict=True):
-        diff = git.raw(work.path, "diff", "--diff-filter=M", f"{commit}^", commit, "--", ".",
-                       f":!{stack.KCONFIG}",
-                       *([":!MAINTAINERS"] if layer.patch.values("Maintainers") else []))
-        hunks = parse_hunks(diff.decode())
-        if work.series.variant:
-            hunks += _adaptations(work, layer.patch, commit)
-        if sorted(h.name for h in hunks) != sorted(h.name for h in layer.patch.hunks):
-            work.series.store(layer.patch.name, hunks)
-            say(f"  refreshed {work.series.name}/{layer.patch.name}")
+    store(work, layers)
     for path in () if work.series.variant else ours.intersection(edited):
         write_if_changed(work.series.overlay / path, (work.path / path).read_bytes())
         say(f"  copied back {path}")
-    tree.sync(replace(work, patches=work.series.load(), fuzz=False))
+    patches = work.series.load(work.origin.patches if work.origin else ())
+    # Other conflicts may be waiting for their turn.
+    tree.sync(replace(work, patches=patches, fuzz=work.fuzz and bool(work.origin)))
 
 
 def run(target: Target, name: str | None) -> None:

@@ -1,20 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0
 """Pristine sources, each as one commit in a git store that all work trees share."""
 
+import functools
 import lzma
 import shutil
-import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..base import git, packages
-from ..base.debian import Suite, nearest, upstream
-from ..base.process import Failure, digest, locked, outdated, say, step
-from ..base.target import CACHE, ROOT, Target, kernel_version
+from ..base import git
+from ..base.debian import Suite, nearest, numbers_in, release_of, upstream
+from ..base.process import digest, locked, outdated, say, step
+from ..base.target import BASES, CACHE, QEMU, Pin, Target, kernel_version
 
 STORE = CACHE / "sources.git"
-PINS = tomllib.loads((ROOT / "tools/series/sources.toml").read_text(encoding="utf-8-sig"))
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,9 @@ class Source:
     title: str
     commit: str
     repo: Path = STORE
+    version: str = ""
+    # For a pinned version that has left the archive.
+    stands_in: bool = False
 
 
 def _store() -> None:
@@ -45,28 +47,45 @@ def _import(directory: Path, index: Path, title: str, *add_flags: str) -> str:
     return git.git(directory, "commit-tree", "-m", title, tree, env=env)
 
 
-def _from_debian(project: str, pin: dict[str, str], unpack: Callable[[Path, Path], None]) -> Source:
-    suite, package, version = Suite(pin["suite"]), pin["package"], pin["version"]
-    _store()
-    if not git.ref(STORE, f"refs/tags/{package}-{upstream(version)}"):
-        version = nearest(version, suite.versions(package))
-    if version != pin["version"]:
-        say(f"Debian's {suite.name} no longer has {package} {pin['version']}, which was tested: "
-            f"using {version}")
-    title, name = f"{project} {upstream(version)}", f"refs/tags/{package}-{upstream(version)}"
+def _listed(pin: Pin) -> dict[str, tuple[str, str]]:
+    """The suite and the package of each version that Debian has."""
+    return {version: (suite, package) for suite, package in reversed(pin.archives)
+            for version in Suite(suite).versions(package)}
+
+
+def _from_debian(project: str, pin: Pin, version: str,
+                 unpack: Callable[[Path, Path], None]) -> Source:
+    """version is Debian's, or the project's own if that has been read before."""
+    name = f"refs/tags/{pin.archives[0][1]}-{upstream(version)}"
+    title = f"{project} {upstream(version)}"
     # Reading another source in holds the lock for a minute.
-    if commit := git.ref(STORE, name):
-        return Source(title, commit)
-    with locked(STORE):
-        if not git.ref(STORE, name):
-            work, index = CACHE / "unpacked", CACHE / "unpacked.index"
-            shutil.rmtree(work, ignore_errors=True)
-            index.unlink(missing_ok=True)
-            unpack(suite.download(package, version), work)
-            git.git(STORE, "update-ref", name, _import(work, index, title, "--force"))
-            shutil.rmtree(work)
-            index.unlink()
-        return Source(title, git.ref(STORE, name))
+    if not git.ref(STORE, name):
+        suite, package = _listed(pin)[version]
+        with locked(STORE):
+            if not git.ref(STORE, name):
+                work, index = CACHE / "unpacked", CACHE / "unpacked.index"
+                shutil.rmtree(work, ignore_errors=True)
+                index.unlink(missing_ok=True)
+                unpack(Suite(suite).download(package, version), work)
+                git.git(STORE, "update-ref", name, _import(work, index, title, "--force"))
+                shutil.rmtree(work)
+                index.unlink()
+    return Source(title, git.ref(STORE, name), version=upstream(version))
+
+
+def _is_read(pin: Pin, release: str) -> bool:
+    _store()
+    return bool(git.ref(STORE, f"refs/tags/{pin.archives[0][1]}-{release}"))
+
+
+@functools.cache
+def _pinned(project: str, pin: Pin, unpack: Callable[[Path, Path], None]) -> Source:
+    release = upstream(pin.version)
+    version = release if _is_read(pin, release) else nearest(pin.version, list(_listed(pin)))
+    if upstream(version) != release:
+        say(f"Debian no longer has {project} {release}, which was tested: using {version}")
+    return replace(_from_debian(project, pin, version, unpack),
+                   stands_in=upstream(version) != release)
 
 
 def _unpack_linux(downloads: Path, into: Path) -> None:
@@ -84,28 +103,38 @@ def _unpack_qemu(downloads: Path, into: Path) -> None:
     shutil.rmtree(into / ".pc")
 
 
+def pinned(base: str) -> Source:
+    return _pinned("Linux", BASES[base], _unpack_linux)
+
+
 def linux(target: Target) -> Source:
+    pin = BASES[target.base]
     if target.ksrc:
-        title = f"Linux {kernel_version(target.ksrc)}"
+        version = kernel_version(target.ksrc)
         _store()
         with locked(STORE):
             index = STORE / f"index-{digest(str(target.ksrc))[:12]}"
-            source = Source(title, _import(target.ksrc, index, title))
-        say(f"{title}, from {target.ksrc}")
-        return source
-    if not packages.is_debian():
-        raise Failure(f"this is not Debian: name a Linux {target.base} tree with KSRC=dir")
-    source = _from_debian("Linux", PINS[target.base], _unpack_linux)
-    say(f"{source.title}, from Debian's {PINS[target.base]['suite']}")
+            commit = _import(target.ksrc, index, f"Linux {version}")
+        source = Source(f"Linux {version}", commit, version=version)
+    elif not target.release:
+        source = pinned(target.base)
+    else:
+        version = target.release if _is_read(pin, target.release) else \
+            release_of(target.base, target.release, list(_listed(pin)))
+        source = _from_debian("Linux", pin, version, _unpack_linux)
+    say(f"{source.title}, from {target.ksrc or 'Debian'}")
     return source
 
 
 def debian_config(target: Target) -> bytes:
-    """The .config of Debian's own kernel, for the target's base and architecture."""
+    """The .config of Debian's own kernel for the target's base, or else of its newest kernel."""
     arch = target.arch.debian
-    root = Suite(PINS[target.base]["suite"], arch).unpacked(f"linux-config-{target.base}")
+    suite = Suite(BASES[target.base].archives[0][0], arch)
+    own = f"linux-config-{target.base}"
+    names = suite.names("linux-config-")
+    root = suite.unpacked(own if own in names else max(names, key=numbers_in))
     return lzma.decompress(next(root.glob(f"usr/src/*/config.{arch}_none_{arch}.xz")).read_bytes())
 
 
 def qemu() -> Source:
-    return _from_debian("QEMU", PINS["qemu"], _unpack_qemu)
+    return _pinned("QEMU", QEMU, _unpack_qemu)

@@ -1,10 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 """A series applied to its base, in memory: what each patch makes of each file."""
 
-import itertools
+import contextlib
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from pathlib import Path
 from ..base import git
 from ..base.process import Failure, say
 from ..base.target import ROOT
+from . import carry
 from .history import History
 from .patches import Hunk, Patch, Series, format_hunks
 from .sources import Source
@@ -33,6 +33,20 @@ class Layer:
 
     patch: Patch
     files: dict[str, File]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A series on one source, to which it may be carried from another."""
+
+    series: Series
+    patches: list[Patch]
+    source: Source
+    origin: "Plan | None" = None
+
+
+# What a patch does to each file: the file before it, if there is one, and after it.
+Changes = dict[str, tuple[File | None, File]]
 
 
 def file_at(repo: Path, commit: str, path: str) -> File | None:
@@ -66,13 +80,14 @@ def _maintainers(current: bytes, title: str) -> bytes:
 
 
 def _apply(work: Path, hunks: list[Hunk]) -> None:
-    # The order of a file's hunks only holds within one stored file, so go run by run.
-    for _, run in itertools.groupby(hunks, lambda hunk: hunk.path):
-        git.raw(work, "apply", "--whitespace=nowarn", stdin=format_hunks(list(run)).encode(),
+    if hunks:
+        git.raw(work, "apply", "--whitespace=nowarn", stdin=format_hunks(hunks).encode(),
                 env={"GIT_CEILING_DIRECTORIES": str(work.parent)})
 
 
-def _apply_what_fits(work: Path, patch: Patch) -> None:
+def _apply_what_fits(work: Path, patch: Patch) -> list[Hunk]:
+    """Returns the others."""
+    left = []
     for hunk in patch.hunks:
         done = subprocess.run(
             ["patch", "-p1", "--fuzz=2", "--force", "--reject-file=-", "--no-backup-if-mismatch"],
@@ -80,62 +95,134 @@ def _apply_what_fits(work: Path, patch: Patch) -> None:
         )
         if done.returncode:
             say(f"LEFT OUT of {patch.name}: {hunk.path}\n{hunk.position}{hunk.body}")
+            left.append(hunk)
         elif b"with fuzz" in done.stdout:
             say(f"FUZZ in {patch.name}: {hunk.path} {hunk.position.strip()}")
+    return left
 
 
-def _new_file(series: Series, patch: Patch, path: str, target: Path) -> Path:
-    source = series.overlay / path
-    if not source.is_file():
-        raise Failure(f"patch {patch.name} has 'File: {path}', but there is no {source}")
-    if target.exists():
-        raise Failure(f"patch {patch.name} has 'File: {path}', but the tree already has that")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(source, target)
-    return target
+def generated(patch: Patch) -> set[str]:
+    """The files that are made from a patch's fields."""
+    return {KCONFIG, *[MAINTAINERS] * bool(patch.values("Maintainers"))}
 
 
-def build(series: Series, patches: list[Patch], source: Source, fuzz: bool) -> list[Layer]:
+def carried(plan: Plan) -> dict[str, Changes]:
+    """What each patch does where it comes from."""
+    if not plan.origin:
+        return {}
+    source, found = plan.origin.source, {}
+    now: dict[str, File] = {}
+    for layer in build(plan.origin):
+        found[layer.patch.name] = {
+            path: (now.get(path) or file_at(source.repo, source.commit, path), file)
+            for path, file in layer.files.items() if path not in generated(layer.patch)}
+        now |= layer.files
+    return found
+
+
+def merged(plan: Plan, patch: Patch, path: str, current: File | None,
+           change: tuple[File | None, File] | None) -> File | None:
+    """A file after a patch, but for the hunks that the patch has for this source."""
+    if path in patch.values("File"):
+        own = plan.series.overlay / path
+        if not own.is_file():
+            raise Failure(f"patch {patch.name} has 'File: {path}', but there is no {own}")
+        ours = change[1] if change else File(own.read_bytes(), os.access(own, os.X_OK))
+        if current:
+            raise Failure(f"patch {patch.name} has 'File: {path}', but the tree already has that")
+        return ours
+    if not change or not change[0] or not current or path in patch.values("Without"):
+        return current
+    return File(carry.merge(current.data, change[0].data, change[1].data), current.executable)
+
+
+class _Scratch:
+    """The files that the patches so far have touched, in a directory."""
+
+    def __init__(self, work: Path, source: Source) -> None:
+        self.work, self.source = work, source
+
+    def read(self, path: str) -> File | None:
+        if (self.work / path).exists():
+            return File((self.work / path).read_bytes(), os.access(self.work / path, os.X_OK))
+        return file_at(self.source.repo, self.source.commit, path)
+
+    def write(self, path: str, file: File | None) -> None:
+        if file:
+            (self.work / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.work / path).write_bytes(file.data)
+            (self.work / path).chmod(0o755 if file.executable else 0o644)
+
+
+def _resolve_as_elsewhere(plan: Plan, name: str, path: str, scratch: _Scratch) -> None:
+    """A resolution has its conflict in its hunks, and so fits no other."""
+    for other in plan.series.resolutions(name):
+        with contextlib.suppress(Failure):
+            if hunks := [hunk for hunk in other.hunks if hunk.path == path]:
+                _apply(scratch.work, hunks)
+                return
+
+
+def _patch(plan: Plan, patch: Patch, change: Changes, scratch: _Scratch,
+           fuzz: bool) -> dict[str, File]:
+    """Apply one patch, and return the files that it has changed."""
+    paths = [*patch.values("File"), *change, *(hunk.path for hunk in patch.hunks)]
+    before = {path: scratch.read(path) for path in paths if path not in patch.values("Without")}
+    for path, current in before.items():
+        scratch.write(path, merged(plan, patch, path, current, change.get(path)))
+
+    problems = []
+    if fuzz or plan.source.stands_in:
+        problems += [f"a hunk does not fit {hunk.path}"
+                     for hunk in _apply_what_fits(scratch.work, patch)]
+    else:
+        try:
+            _apply(scratch.work, patch.hunks)
+        except Failure as error:
+            problems.append(str(error).partition("failed:")[2].strip())
+
+    def has_conflict(path: str) -> bool:
+        old, new = before[path], scratch.read(path)
+        return bool(old and new and carry.conflicts(new.data) > carry.conflicts(old.data))
+
+    for path in [path for path in change if path in before]:
+        if has_conflict(path):
+            _resolve_as_elsewhere(plan, patch.name, path, scratch)
+        if has_conflict(path) or not scratch.read(path):
+            problems.append(f"conflict in {path}" if before[path] else f"there is no {path}")
+            if fuzz:
+                say(f"CONFLICT of {patch.name}: {path}")
+    if problems and not fuzz:
+        raise Failure(f"patch {patch.name} does not apply to {plan.source.title}: "
+                      + "; ".join(problems) + "\n`make tree FUZZ=1` applies what fits and marks "
+                      "conflicts; finish in the work tree, then `make refresh FUZZ=1`")
+    return {path: file for path, old in before.items()
+            if (file := scratch.read(path)) and file != old}
+
+
+def build(plan: Plan, fuzz: bool = False) -> list[Layer]:
+    """The layers of all topics, without the patches that the source already has."""
     layers: list[Layer] = []
     symbols: list[str] = []
+    theirs = carried(plan)
     with tempfile.TemporaryDirectory() as directory:
-        work = Path(directory)
-
-        def fetch(path: str) -> Path:
-            target = work / path
-            if not target.exists() and (file := file_at(source.repo, source.commit, path)):
-                target.parent.mkdir(parents=True, exist_ok=True)
-                target.write_bytes(file.data)
-                target.chmod(0o755 if file.executable else 0o644)
-            return target
-
-        for patch in patches:
-            touched = {path: _new_file(series, patch, path, fetch(path))
-                       for path in patch.values("File")}
-            touched |= {hunk.path: fetch(hunk.path) for hunk in patch.hunks}
-            try:
-                if fuzz:
-                    _apply_what_fits(work, patch)
-                else:
-                    _apply(work, patch.hunks)
-            except Failure as error:
-                raise Failure(
-                    f"patch {patch.name} does not apply to {source.title}:"
-                    + str(error).partition("failed:")[2]
-                    + "\n`make tree FUZZ=1` applies what fits; finish in the work tree, "
-                    "then `make refresh FUZZ=1`"
-                ) from error
+        scratch = _Scratch(Path(directory), plan.source)
+        for patch in plan.patches:
+            if plan.origin and patch.name not in theirs and any(
+                    patch.name == other.name for other in plan.origin.patches):
+                continue
+            files = _patch(plan, patch, theirs.get(patch.name, {}), scratch, fuzz)
             for title in patch.values("Maintainers"):
-                target = touched[MAINTAINERS] = fetch(MAINTAINERS)
-                target.write_bytes(_maintainers(target.read_bytes(), title))
-            files = {
-                path: File(target.read_bytes(), os.access(target, os.X_OK))
-                for path, target in touched.items() if target.exists()
-            }
+                current = scratch.read(MAINTAINERS) or File(b"")
+                files[MAINTAINERS] = File(_maintainers(current.data, title))
+                scratch.write(MAINTAINERS, files[MAINTAINERS])
             if patch.values("Config"):
                 symbols += patch.values("Config")
                 files[KCONFIG] = File(_kconfig(symbols))
-            layers.append(Layer(patch, files))
+            if files or not theirs.get(patch.name):
+                layers.append(Layer(patch, files))
+            else:
+                say(f"  {plan.source.title} already has {patch.name}")
     return layers
 
 
@@ -146,6 +233,7 @@ def versions(layers: list[Layer], path: str) -> dict[int, bytes]:
 def only(layers: list[Layer], names: list[str], source: Source) -> list[Layer]:
     """The layers of the named patches, in that order, as if the series had no others."""
     numbers = {layer.patch.name: i for i, layer in enumerate(layers)}
+    names = [name for name in names if name in numbers]
     if names == list(numbers):
         return layers
     histories: dict[str, History] = {}
@@ -169,10 +257,10 @@ def only(layers: list[Layer], names: list[str], source: Source) -> list[Layer]:
     return result
 
 
-def wanted(series: Series, patches: list[Patch], source: Source, fuzz: bool) -> list[Layer]:
+def wanted(plan: Plan, fuzz: bool = False) -> list[Layer]:
     """The layers of the topics that the series wants."""
-    layers = build(series, patches, source, fuzz)
-    return only(layers, series.patches_of(series.wanted), source) if series.wanted else layers
+    layers, series = build(plan, fuzz), plan.series
+    return only(layers, series.patches_of(series.wanted), plan.source) if series.wanted else layers
 
 
 def commit(repo: Path, base: str, layers: list[Layer], ref: str, author: str = "") -> list[str]:

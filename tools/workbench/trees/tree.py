@@ -4,7 +4,8 @@
 import shutil
 import subprocess
 import tempfile
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..base import git, packages
@@ -25,6 +26,11 @@ class Tree:
     series: Series
     patches: list[Patch]
     fuzz: bool
+    origin: stack.Plan | None = None
+
+    @property
+    def plan(self) -> stack.Plan:
+        return stack.Plan(self.series, self.patches, self.source, self.origin)
 
     def git(self, *args: str | Path) -> str:
         return git.git(self.path, *args)
@@ -39,7 +45,7 @@ class Tree:
         return self.git("diff", "--name-only", "--no-renames", SYNCED).splitlines()
 
     def layers(self) -> list[stack.Layer]:
-        return stack.wanted(self.series, self.patches, self.source, self.fuzz)
+        return stack.wanted(self.plan, self.fuzz)
 
 
 def init(path: Path, source: sources.Source) -> None:
@@ -100,7 +106,7 @@ def _move(tree: Tree) -> None:
 def sync(tree: Tree) -> Tree:
     files = [tree.series.overlay / path for p in tree.patches for path in p.values("File")]
     inputs = digest(
-        tree.source.commit, repr(tree.patches), str(tree.fuzz), ROOT / "Kconfig",
+        tree.source.commit, repr((tree.patches, tree.origin)), str(tree.fuzz), ROOT / "Kconfig",
         *tree.series.patches_of(tree.series.wanted),
         ROOT / "MAINTAINERS", *(f"{digest(f)} {f.stat().st_mode}" for f in files if f.is_file()),
     )
@@ -121,18 +127,31 @@ def sync(tree: Tree) -> Tree:
 _synced: dict[Path, Tree] = {}
 
 
-def _open(target: Target, path: Path, series: Series, stock: bool) -> Tree:
+def _open(target: Target, path: Path, make_plan: Callable[[], stack.Plan]) -> Tree:
     if path not in _synced:
         packages.require(*packages.BUILD)
-        source = sources.qemu() if series.name == "qemu" else sources.linux(target)
-        patches = [] if stock else series.load()
-        _synced[path] = sync(Tree(path, source, series, patches, target.fuzz))
+        plan = make_plan()
+        _synced[path] = sync(Tree(path, plan.source, plan.series, plan.patches, target.fuzz,
+                                  plan.origin))
     return _synced[path]
 
 
 def linux_series(target: Target) -> Series:
-    return Series("linux", ROOT, target.base, "" if target.base == BASES[0] else target.base,
-                  () if target.is_stock else target.topics)
+    return Series("linux", ROOT, target.base, wanted=() if target.is_stock else target.topics)
+
+
+def linux_plan(target: Target, source: sources.Source) -> stack.Plan:
+    """From the first base's pinned release to that of the target's base, and on to source."""
+    series = linux_series(target)
+    if target.is_stock:
+        return stack.Plan(series, [], source)
+    first = replace(series, base=next(iter(BASES)))
+    plan = stack.Plan(first, first.load(), sources.pinned(first.base))
+    for variant, to in ((target.base, sources.pinned(target.base)), (source.version, source)):
+        if to != plan.source:
+            there = replace(series, variant=variant)
+            plan = stack.Plan(there, there.load(plan.patches), to, plan)
+    return plan
 
 
 def linux(target: Target) -> Tree:
@@ -140,9 +159,10 @@ def linux(target: Target) -> Tree:
     # All that is built for an architecture starts from its tree.
     if target.arch.cross:
         packages.require(*packages.ARM64)
-    return _open(target, target.dir / "linux", linux_series(target), target.is_stock)
+    return _open(target, target.dir / "linux", lambda: linux_plan(target, sources.linux(target)))
 
 
 def qemu(target: Target, stock: bool = False) -> Tree:
-    path = target.out / ("qemu-stock" if stock else "qemu") / "src"
-    return _open(target, path, Series("qemu", ROOT / "tools/qemu"), stock)
+    series = Series("qemu", ROOT / "tools/qemu")
+    return _open(target, target.out / ("qemu-stock" if stock else "qemu") / "src",
+                 lambda: stack.Plan(series, [] if stock else series.load(), sources.qemu()))

@@ -56,7 +56,8 @@ def _record(target: Target, machine: Machine, sets: list[list[str]], out: Path) 
             own = " ".join(FEATURES[name].options for name in _possible(mode, features))
             # Room for about half of a phase's samples.
             sized = options.replace("PAGES", "32" if "cycles" in features else "4")
-            script += (f"/record.sh /out/{mode}-{n} {shlex.quote(how)} "
+            # A guest that says nothing for long counts as hung.
+            script += (f"echo {mode}-{n}; /record.sh /out/{mode}-{n} {shlex.quote(how)} "
                        f"-e instructions/period={PERIOD}/u {own} {sized}\n")
     files: Files = {**perf.files(target), "/record.sh": SUITE / "record.sh",
                     "/bin/server": programs.build(target, SUITE / "server.c")}
@@ -115,9 +116,8 @@ def _table(target: Target, machine: Machine, sets: list[list[str]]) -> Iterator[
 
 
 def _features(target: Target) -> list[str]:
-    # Linux 6.12 has no BRBE driver.
-    return [name for name in FEATURES
-            if (name, target.base, target.arch.name) != ("cycles", "6.12", "arm64")]
+    has_cycles = target.arch.name != "arm64" or not target.lacks("brbe")
+    return [name for name in FEATURES if name != "cycles" or has_cycles]
 
 
 def pairwise(target: Target, machine: Machine) -> Iterator[Case]:

@@ -143,7 +143,7 @@ class FieldsTest(PerfTest):
         self.assertEqual(table[:3], [f"50.00% {NS_A}", "25.00% 7", "25.00% 9"])
 
     def test_children_at_each_level(self):
-        if self.target.base == "6.12":
+        if self.target.lacks("hierarchy-children"):
             self.skipTest("its hierarchy has no such column")
         made = data.Recording(data.BASIC | data.CALLCHAIN)
         made.comm("app")

@@ -40,8 +40,8 @@ class ScriptingTest(PerfTest):
         self.assertEqual(rows(self.perf("script -s show.py")), WANTED)
 
     def test_python_module(self):
-        if self.target.base == "6.12":
-            self.skipTest("the module of 6.12 cannot read a file")
+        if self.target.lacks("python-reader"):
+            self.skipTest("this base's module cannot read a file")
         self.perf.load(recording())
         text = subprocess.run([perf.on_host(self.target, "python3"), "-c", MODULE_USER],
                               cwd=self.perf.work, capture_output=True, text=True, check=False)

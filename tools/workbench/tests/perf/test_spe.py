@@ -83,7 +83,7 @@ class SpeTest(PerfTest):
     def test_flags_survive_a_second_inject(self):
         self._load(RECORDS)
         self.perf("inject --itrace=i1i -i perf.data -o out.data")
-        for option in ["-b"] + ["--aslr"] * (self.target.base != "6.12"):
+        for option in ["-b"] + ["--aslr"] * (not self.target.lacks("aslr-inject")):
             self.perf(f"inject {option} -i out.data -o again.data")
             self.assertEqual(rows(self.perf("script -i again.data -F simd")), WORDS)
 

@@ -81,8 +81,8 @@ INTENDED = [
                "loop_saturated", "--total-cycles|--branch-history|--stdio2",
                r"[\d.]+K|\(cycles:\d+|\d+(?= +- +- *$| +. jmp)"),
 ]
-# Its annotations have a line with the function's figures.
-ON_6_12 = [
+# Their annotations have a line with the function's figures.
+ON_OLDER_BASES = [
     Difference("the faults of IPC and coverage above are in that line too",
                _LOOPS + "|branches_from_trace|branches_filtered", "--stdio2",
                r"\(Average IPC: .*"),
@@ -121,10 +121,11 @@ class StockTest(PerfTest):
         ours.load(made)
         (work / "show.py").write_text(SCRIPT)
         stdin = made.as_pipe() if file.is_pipe else b""
-        is_old = self.target.base == "6.12"
-        listed = [each for each in INTENDED + ON_6_12 * is_old if re.fullmatch(each.files, name)]
+        is_old = self.target.lacks("later-faults")
+        listed = [each for each in INTENDED + ON_OLDER_BASES * is_old
+                  if re.fullmatch(each.files, name)]
         seen, problems = set(), []
-        # Stock 6.12 crashes on a file without a host name.
+        # An older stock perf crashes on a file without a host name.
         for command in [each for each in file.commands if not (is_old and "json" in each)]:
             outputs = [_output(tool, stock, command, stdin) for tool in (stock, ours)]
             if "status: 0" not in outputs[0]:

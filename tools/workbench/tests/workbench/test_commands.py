@@ -17,6 +17,8 @@ class CommandTest(MakeTest):
         self.assert_refused("STOCK=yes is not one of", "run", "STOCK=yes")
         self.assert_refused("is not a Linux source tree", "run", f"KSRC={self.top}")
         self.assert_refused("set O to a path without spaces", "run", f"O={self.top}/a b")
+        self.assert_refused("neither newest nor a point release", "run", "RELEASE=7.3")
+        self.assert_refused("RELEASE=5.4.1; the series is for", "run", "RELEASE=5.4.1")
         self.assert_refused("TESTS=nothing is not one of", "test", "TESTS=nothing")
 
     def test_unsupported_kernel(self):

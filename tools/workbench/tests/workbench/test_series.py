@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Applying, refreshing and exporting a small series on a small base."""
 
+import re
 import tempfile
 import unittest
 from pathlib import Path
@@ -18,8 +19,9 @@ class SeriesTest(unittest.TestCase):
     def setUp(self):
         self.top = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.enterContext(mock.patch.object(patches, "SERIES", self.top))
-        for module in (tree, refresh):
+        for module in (tree, refresh, stack):
             self.enterContext(mock.patch.object(module, "say"))
+        self.releases = {}
         self.base, self.stored = self.top / "base", self.top / "toy"
         self.base.mkdir()
         self.stored.mkdir()
@@ -40,9 +42,16 @@ class SeriesTest(unittest.TestCase):
         git.git(self.base, "commit", "-m", "base")
         return Source("Toy 1", git.git(self.base, "rev-parse", "HEAD"), self.base / ".git")
 
-    def open(self, name="work", variant=""):
-        series = patches.Series("toy", self.top, variant, variant)
+    def open(self, name="work"):
+        series = patches.Series("toy", self.top)
         return tree.sync(tree.Tree(self.top / name, self.source, series, series.load(), False))
+
+    def carried(self, text, version="1.2", fuzz=False):
+        series = patches.Series("toy", self.top, "1", version)
+        origin = self.open().plan
+        source = self.releases.get(text) or self.releases.setdefault(text, self.release(text))
+        return tree.sync(tree.Tree(self.top / version, source, series,
+                                   series.load(origin.patches), fuzz, origin))
 
     def change(self, old, new):
         self.file.write_text(self.file.read_text().replace(old, new))
@@ -92,23 +101,48 @@ class SeriesTest(unittest.TestCase):
         with self.assertRaisesRegex(Failure, "File: new.c', but the tree already has that"):
             self.open()
 
-    def test_another_base_stores_only_what_differs(self):
-        self.edit("line 30\n", "line 30\nlate\n", "one")
-        shared = self.patch("one"), self.patch("two")
-        self.source = self.release(BASE.replace("line 33\n", "older\n"))
-        series = patches.Series("toy", self.top, "old", "old")
-        with mock.patch.object(stack, "say"):
-            work = tree.sync(tree.Tree(self.top / "old", self.source, series, series.load(), True))
-            (work.path / "new.c").write_text("adapted\n")
-            refresh.write_back(work, "one")
+    def test_another_release_needs_no_backport_for_other_context(self):
+        text = BASE.replace("line 5\n", "five\n").replace("line 7\n", "")
+        self.assertEqual((self.carried(text).path / "old.c").read_text(),
+                         text.replace("five\n", "five\nfirst\nsecond\n"))
+
+    def test_both_sides_may_add_to_a_list(self):
+        self.edit("line 30\n", "line 30\n#include <ours.h>\n", "one")
+        work = self.carried(BASE.replace("line 30\n", "line 30\n#include <theirs.h>\n"))
+        self.assertIn("30\n#include <theirs.h>\n#include <ours.h>\nline 31",
+                      (work.path / "old.c").read_text())
+
+    def test_a_patch_that_the_release_has_is_left_out(self):
+        self.edit("line 30\n", "mended\n", "two")
+        self.edit("second\n", "")
+        work = self.carried(BASE.replace("line 30\n", "mended\n"))
+        self.assertEqual(work.git("log", "-2", "--format=%s").split(), ["One", "base"])
+
+    def test_a_conflict_is_named_and_resolved_once(self):
+        self.edit("line 30\n", "ours\n", "two")
+        shared, text = (self.patch("one"), self.patch("two")), BASE.replace("line 30", "theirs")
+        with self.assertRaisesRegex(Failure, "patch two does not apply .*: conflict in old.c"):
+            self.carried(text)
+
+        work = self.carried(text, fuzz=True)
+        file = work.path / "old.c"
+        file.write_text(re.sub(r"(?s)<<<<<<<.*patch\n", "both\n", file.read_text()))
+        (work.path / "new.c").write_text("adapted\n")
+        refresh.write_back(work, None)
         self.assertEqual(shared, (self.patch("one"), self.patch("two")))
         self.assertEqual((self.top / "new.c").read_text(), "ours\n")
-        self.assertEqual([path.name for path in (self.stored / "old").iterdir()], ["one.patch"])
-        self.assertNotIn("first", self.patch("old/one"))
-        fresh = self.open("fresh", "old").path
-        self.assertEqual((fresh / "new.c").read_text(), "adapted\n")
-        self.assertRegex((fresh / "old.c").read_text(),
-                         r"(?s)first\nsecond.*30\nlate\nline 31\nline 32\nolder")
+        self.assertNotIn("first", self.patch("backports/1.2/one"))
+        self.assertEqual((self.carried(text).path / "new.c").read_text(), "adapted\n")
+
+        # A later release has the same conflict, and another has one of its own.
+        self.assertIn("29\nboth\nline 31", (self.carried(f"{text}more\n", "1.3").path / "old.c")
+                      .read_text())
+        with self.assertRaisesRegex(Failure, "conflict in old.c"):
+            self.carried(BASE.replace("line 30", "other"), "1.4")
+        # Nor does the resolution hide a change of the patch.
+        self.edit("ours\n", "better\n")
+        with self.assertRaisesRegex(Failure, "patch two does not apply"):
+            self.carried(text)
 
     def test_windows_line_ends_and_byte_order_mark(self):
         for path in self.stored.iterdir():
@@ -145,8 +179,9 @@ class SeriesTest(unittest.TestCase):
                 self.with_topics(listing, wanted)
 
     def test_the_posting_of_a_topic_applies_to_the_pristine_base(self):
-        (self.stored / "topics").mkdir()
-        (self.stored / "topics/b").write_text("Only b\n\nWhy b.\n")
+        (self.stored / "b").mkdir()
+        (self.stored / "two.patch").rename(self.stored / "b/two.patch")
+        (self.stored / "b/cover-letter").write_text("Only b\n\nWhy b.\n")
         work, out = self.with_topics("[a]\none\n[b]\ntwo\n"), self.top / "mail"
         git.git(self.base, "am", *mail.write_topic(work, work.layers(), "b", out))
         self.assertEqual((self.base / "old.c").read_text(),
