@@ -20,6 +20,7 @@ check() {
 	shift 2
 	perf stat -e ref-time -o "$out" "$@" || fail "perf stat $*"
 	awk -v spins="$spins" -v sleeps="$sleeps" '
+		{ sub(/ *\([0-9.]*%\)$/, "") }
 		/%  busy/ { busy[n++] = $(NF - 2) }
 		/%  idle/ { idle[m++] = $(NF - 2) }
 		/seconds time elapsed/ { elapsed = $1 }

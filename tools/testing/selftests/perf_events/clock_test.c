@@ -5,6 +5,7 @@
 
 #include "../kselftest_harness.h"
 #include "perf_test_clock.h"
+#include "perf_test_pmu.h"
 
 /* The NMI-safe readers may be this far off across a timekeeping update. */
 #define SLACK_NS	1000
@@ -86,6 +87,7 @@ TEST_F(clocks, unprivileged_cycles)
 	ASSERT_EQ(0, become_nobody());
 	if (!can_sample_cycles())
 		SKIP(return, "no cycles event");
+	stay_with_event(&attr);
 	check_brackets(_metadata, &attr, event_open(&attr, 0, -1, -1), 0);
 }
 
@@ -110,6 +112,7 @@ TEST_F(clocks, software_and_hardware_share_group_and_buffer)
 
 	if (!can_sample_cycles())
 		SKIP(return, "no cycles event");
+	stay_with_event(&hard);
 	/* The leader never gets to a sample, so all are the sibling's. */
 	soft.sample_period = 1ULL << 50;
 	leader = event_open(&soft, 0, -1, -1);
@@ -150,6 +153,7 @@ TEST(time_namespace_offset_is_not_applied)
 	fd = open("/proc/self/timens_offsets", O_WRONLY);
 	ASSERT_LT(0, dprintf(fd, "%d 1000 0\n", CLOCK_BOOTTIME));
 	ASSERT_EQ(0, setns(open("/proc/self/ns/time_for_children", O_RDONLY), CLONE_NEWTIME));
+	stay_with_event(&attr);
 	check_brackets(_metadata, &attr, event_open(&attr, 0, -1, -1), 1000000000000ULL);
 }
 

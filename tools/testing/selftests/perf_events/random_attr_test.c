@@ -8,6 +8,7 @@
 
 #include "../kselftest_harness.h"
 #include "perf_test_clock.h"
+#include "perf_test_pmu.h"
 #include "perf_test_task.h"
 
 #define NR_ATTRS	600
@@ -50,6 +51,7 @@ static struct perf_event_attr random_attr(void)
 	if (attr.type == PERF_TYPE_HARDWARE) {
 		attr.config = PICK(PERF_COUNT_HW_CPU_CYCLES, PERF_COUNT_HW_INSTRUCTIONS,
 				   PERF_COUNT_HW_REF_CPU_CYCLES);
+		stay_with_event(&attr);
 		attr.config |= one_in(20) ? (__u64)PERF_TYPE_SYNTH_FIRST << 32 : 0;
 	} else if (attr.type == PERF_TYPE_SOFTWARE) {
 		attr.config = PICK(PERF_COUNT_SW_CPU_CLOCK, PERF_COUNT_SW_PAGE_FAULTS);
