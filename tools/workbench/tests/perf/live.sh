@@ -64,7 +64,7 @@ stock_kernel_is_told_apart() {
 	says "--sample-task-id: this kernel does not support" -e cpu-clock --sample-task-id
 	says "--clock-records: this kernel does not support" -e cpu-clock --clock-records
 	says "-k realtime: this kernel has that clock for software" -e cycles -k realtime
-	[ "$(uname -m)" != x86_64 ] ||
+	! grep -q GenuineIntel /proc/cpuinfo ||
 		says "-j cycles_sum: this kernel does not support" -e cycles -j any_call,cycles_sum
 }
 
