@@ -146,7 +146,7 @@ static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 		close(fd);
 		if (!privileged) {
 			EXPECT_EQ(-EACCES, event_open(&attr, 1, -1, -1));
-			EXPECT_EQ(-EACCES, event_open(&attr, -1, 0, -1));
+			EXPECT_EQ(-EACCES, event_open(&attr, -1, sched_getcpu(), -1));
 		}
 		if (!__test_passed(_metadata)) {
 			TH_LOG("seed %u, attr %d: type %u, sample_type %#llx, branches %#llx", seed,
