@@ -288,9 +288,10 @@ static void *work_and_exit(void *unused)
 	return NULL;
 }
 
-/* This gives the thread its leader's tid. */
+/* This gives the thread its leader's tid, without a switch if that has exited by then. */
 static void *work_and_exec(void *unused)
 {
+	usleep(10000);
 	work_and_exit(NULL);
 	execlp("true", "true", NULL);
 	_exit(1);
@@ -331,8 +332,7 @@ TEST_F(last_samples, have_their_tid)
 		pthread_t thread;
 
 		if (!child)
-			_exit(pthread_create(&thread, NULL, variant->thread, NULL) ?:
-			      pthread_join(thread, NULL));
+			syscall(__NR_exit, pthread_create(&thread, NULL, variant->thread, NULL));
 		ASSERT_EQ(0, wait_exit(child));
 	}
 	event_disable(fd);

@@ -49,7 +49,7 @@ a_live_pipe_waits_for_its_copies() {
 }
 
 # With one path for two programs, and a perf map.
-stock_readers_have_the_names() {
+unpatched_readers_have_the_names() {
 	record --sample-tgid -z -- sh -c "box 'native ruby'; box 'native blue'"
 	perf inject --stock -i perf.data -o programs.data
 	record --sample-tgid -- sh -c "box 'jit map ruby'; box 'jit map blue'"
@@ -120,6 +120,6 @@ if [ "$1" ]; then
 	CONTAINERS=$1 run_cases short_containers
 else
 	run_cases a_snapshot_has_names a_snapshot_has_dates a_jit_in_each_rotated_file \
-		a_live_pipe_waits_for_its_copies stock_readers_have_the_names \
+		a_live_pipe_waits_for_its_copies unpatched_readers_have_the_names \
 		threads_that_come_and_go selected_by_cgroup format_2
 fi

@@ -39,21 +39,27 @@ TEST(samples_survive_deep_idle)
 	EXPECT_EQ(0, ring.lost_samples);
 }
 
-/* The bytes of trace from 1,000 sampled loads, with this many naps before them. */
-static long long trace_bytes(int naps)
+/* How many of 1,000 sampled loads the trace has, with this many naps before them. */
+static int traced_loads(int naps)
 {
 	struct perf_event_attr attr = spe_aux_attr();
-	int fd;
+	const char *pc = load_ip;
+	const __u8 *trace;
+	int fd, found = 0;
 
 	attr.config = SPE_LOAD_FILTER;
 	fd = spe_open(&attr, -1, 0, &ring, 16);
-	if (fd < 0 || !spe_map_aux(&ring, fd, 256) || event_enable(fd))
+	trace = fd < 0 ? NULL : spe_map_aux(&ring, fd, 256);
+	if (!trace || event_enable(fd))
 		return -1;
 	while (naps--)
 		usleep(20000);
 	load(spe_rounds(1000), &fd);
 	event_disable(fd);
-	return ring.page->aux_head;
+	/* A packet with the header 0xb0 has an instruction's address in its first 7 bytes. */
+	for (size_t at = 0; at + 8 < ring.page->aux_size; at++)
+		found += trace[at] == 0xb0 && !memcmp(trace + at + 1, &pc, 7);
+	return found;
 }
 
 TEST(trace_survives_deep_idle)
@@ -62,8 +68,8 @@ TEST(trace_survives_deep_idle)
 
 	ASSERT_EQ(0, read_number(&before, DEEP_IDLE));
 	ASSERT_EQ(0, pin_to_cpu(0));
-	/* No record of a load is shorter than 16 bytes. */
-	EXPECT_LE(1000 * 16, trace_bytes(TURNS));
+	/* The first and the last period may be cut. */
+	EXPECT_LE(998, traced_loads(TURNS));
 	ASSERT_EQ(0, read_number(&after, DEEP_IDLE));
 	ASSERT_LT(before, after);
 }
