@@ -208,7 +208,7 @@ static void check(const struct mode *mode)
 {
 	if (strstr(mode->command, " -M ") &&
 	    system("perf list --raw-dump metric | grep -qw busy")) {
-		ksft_test_result_skip("%s\n", mode->name);
+		ksft_test_result_code(KSFT_SKIP, mode->name, "this perf lacks them");
 		return;
 	}
 
