@@ -21,6 +21,17 @@ static inline bool lbr_level_is_hidden(int br_sel, u64 ip)
 	return ip == U64_MAX || !(br_sel & (kernel_ip(ip) ? X86_BR_KERNEL : X86_BR_USER));
 }
 
+/* Whether the filter leaves out a level, and also the branches that lead there. */
+static inline bool lbr_filter_hides_crossings(struct cpu_hw_events *cpuc)
+{
+	if (!x86_pmu.lbr_sel_map ||
+	    (cpu_feature_enabled(X86_FEATURE_ARCH_LBR) && !x86_pmu.lbr_filter))
+		return false;
+
+	return (cpuc->br_sel & X86_BR_PLM) != X86_BR_PLM &&
+	       !(cpuc->br_sel & (X86_BR_SYSCALL | X86_BR_SYSRET));
+}
+
 /*
  * Only a far branch shows a change of level, so record those even where the
  * filter needs none. That cuts blocks short for an event that does not sum, so
@@ -28,14 +39,13 @@ static inline bool lbr_level_is_hidden(int br_sel, u64 ip)
  */
 static inline bool lbr_adds_far_branches(struct cpu_hw_events *cpuc)
 {
-	if (cpuc->lbr_sum_users != cpuc->lbr_users || !x86_pmu.lbr_sel_map)
-		return false;
+	return cpuc->lbr_sum_users == cpuc->lbr_users && lbr_filter_hides_crossings(cpuc);
+}
 
-	if (cpu_feature_enabled(X86_FEATURE_ARCH_LBR) && !x86_pmu.lbr_filter)
-		return false;
-
-	return (cpuc->br_sel & X86_BR_PLM) != X86_BR_PLM &&
-	       !(cpuc->br_sel & (X86_BR_SYSCALL | X86_BR_SYSRET));
+/* Then any entry may hold time at the other level. */
+static inline bool lbr_misses_crossings(struct cpu_hw_events *cpuc)
+{
+	return cpuc->lbr_sum_users != cpuc->lbr_users && lbr_filter_hides_crossings(cpuc);
 }
 
 static inline bool lbr_in_idt_entry(u64 ip)

@@ -363,6 +363,27 @@ TEST_F(cut, system_call_is_unknown_between_direct_calls)
 	EXPECT_EQ(0, s->tally->cycles[ENTRIES - 1]);
 }
 
+/* The other event has the LBR as it asked for it, without far branches. */
+TEST_F(cut, system_call_is_unknown_beside_an_event_without_the_sum)
+{
+	__u64 filter = USER | PERF_SAMPLE_BRANCH_CALL;
+	struct sampler *s = self->sampler;
+
+	ASSERT_EQ(0, sampler_open(&s[0], &self->pmu, filter | SUM, -1));
+	ASSERT_EQ(0, sampler_open(&s[1], &self->pmu, filter, s->fd));
+	s[0].tally->from = at_syscall_loop_call;
+	s[1].tally->from = at_syscall_loop_call;
+	ASSERT_EQ(0, event_enable(s->fd));
+	for (int run = 0; run < MAX_RUNS && s->tally->nr < ENTRIES; run++) {
+		run_cut_loop(self, at_syscall_loop_call, 10000);
+		sampler_drain(&s[0]);
+		sampler_drain(&s[1]);
+	}
+	EXPECT_EQ(0, median(s[0].tally));
+	EXPECT_EQ(0, s[0].tally->cycles[ENTRIES - 1]);
+	EXPECT_LT(10000, median(s[1].tally));
+}
+
 /* The loop spends 40000 cycles in user mode between system calls, whose blocks are short. */
 TEST_F(cut, kernel_entries_get_no_user_time)
 {
