@@ -11,7 +11,6 @@
 #include "perf_test.h"
 
 #define COMBINATIONS	240
-#define TRIES		9
 #define VOLATILE	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | \
 			 PERF_SAMPLE_STREAM_ID)
 #define FIELDS		(VOLATILE | PERF_SAMPLE_IP | PERF_SAMPLE_ADDR | PERF_SAMPLE_CPU |	\
@@ -91,8 +90,19 @@ static __u64 hash_record(__u64 hash, struct ring *ring, __u64 type)
 	return hash;
 }
 
+/* A timer's tick would show in the records. The work is over long before the next one. */
+static void wait_for_tick(void)
+{
+	struct timespec first, now;
+
+	clock_gettime(CLOCK_MONOTONIC_COARSE, &first);
+	do
+		clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+	while (now.tv_nsec == first.tv_nsec);
+}
+
 /* Returns the hash, with the number of samples in its low byte, or the errno. */
-static __u64 once(struct perf_event_attr *attr)
+static __u64 observe(struct perf_event_attr *attr)
 {
 	int fd = event_open(attr, 0, -1, -1), samples = 0;
 	const struct perf_event_header *header;
@@ -108,6 +118,7 @@ static __u64 once(struct perf_event_attr *attr)
 	/* A signal's delivery would put the kernel's own cycles in a branch stack. */
 	fcntl(fd, F_SETFL, attr->branch_sample_type ? 0 : O_ASYNC);
 	fcntl(fd, F_SETOWN, getpid());
+	wait_for_tick();
 	event_enable(fd);
 	if (attr->exclude_kernel)
 		work(2000);
@@ -129,20 +140,6 @@ static __u64 once(struct perf_event_attr *attr)
 	ring_unmap(&ring);
 	close(fd);
 	return hash << 8 | (samples < 4 ? samples : 4);
-}
-
-/* A timer's tick shows in a branch stack, and the kernels have theirs at different points. */
-static __u64 mostly(struct perf_event_attr *attr)
-{
-	__u64 leader = 0;
-
-	for (int i = 0, lead = 0; i < TRIES; i++) {
-		__u64 hash = once(attr);
-
-		leader = lead ? leader : hash;
-		lead += hash == leader ? 1 : -1;
-	}
-	return leader;
 }
 
 int main(void)
@@ -187,7 +184,7 @@ int main(void)
 			attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | filter |
 						  (random() & PERF_SAMPLE_BRANCH_TYPE_SAVE);
 		printf("%#llx/%#llx %llx\n", attr.sample_type, attr.branch_sample_type,
-		       mostly(&attr));
+		       observe(&attr));
 	}
 	return 0;
 }
