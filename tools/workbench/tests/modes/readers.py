@@ -176,7 +176,7 @@ READERS = {
     "report": Reader(report, ALL),
     "annotate": Reader(annotate, ()),
     "inject": Reader(inject, ALL),
-    "inject-stock": Reader(inject_stock, ("cycles",)),
+    "inject-downgraded": Reader(inject_stock, ("cycles",)),
     "archive": Reader(archive, ALL),
     "convert": Reader(convert, ("pid", "simd")),
 }
