@@ -211,7 +211,7 @@ static int test__spe_flags(struct test_suite *test __maybe_unused, int subtest _
 			.type = rows[i].events,
 			.vector_bits = rows[i].bits,
 		};
-		u64 val = arm_spe_record__simd_flags(&record).val;
+		u64 val = arm_spe_record__simd_flags(&record, true).val;
 
 		TEST_ASSERT_VAL(rows[i].what, val == rows[i].val);
 	}

@@ -14,7 +14,7 @@
 /* The largest EVL encoding means "more than this", which is no upper bound. */
 #define SVE_MAX_BITS	2048
 
-static unsigned int predicate(const struct arm_spe_record *record)
+static unsigned int predicate(const struct arm_spe_record *record, bool has_ldst_pred)
 {
 	/* The "partial" event means "partial or empty": an empty one sets both. */
 	if (record->type & ARM_SPE_SVE_EMPTY_PRED)
@@ -23,7 +23,7 @@ static unsigned int predicate(const struct arm_spe_record *record)
 		return PERF_SIMD_PRED_PARTIAL;
 
 	/* Only the SVE operation packets have a PRED bit. */
-	if (!(record->op & ARM_SPE_OP_SVE))
+	if (!(record->op & ARM_SPE_OP_SVE) || (record->op & ARM_SPE_OP_LDST && !has_ldst_pred))
 		return PERF_SIMD_PRED_NA;
 
 	return record->op & ARM_SPE_OP_PRED ? PERF_SIMD_PRED_FULL : PERF_SIMD_PRED_NONE;
@@ -43,20 +43,21 @@ static bool is_known_scalar(const struct arm_spe_record *record)
 	return record->op & ARM_SPE_OP_FP;
 }
 
-union perf_simd_flags arm_spe_record__simd_flags(const struct arm_spe_record *record)
+union perf_simd_flags arm_spe_record__simd_flags(const struct arm_spe_record *record,
+						 bool has_ldst_pred)
 {
 	u32 op = record->op & ARM_SPE_OP_BRANCH_ERET ? 0 : record->op;
 	union perf_simd_flags flags = { .val = 0 };
 
 	if (op & ARM_SPE_OP_SVE) {
 		flags.isa = PERF_SIMD_ISA_SVE;
-		flags.pred = predicate(record);
+		flags.pred = predicate(record, has_ldst_pred);
 		if (record->vector_bits <= SVE_MAX_BITS)
 			flags.width = record->vector_bits;
 	} else if (op & ARM_SPE_OP_SME) {
 		/* The packet has the size of a tile, which is not a vector length. */
 		flags.isa = PERF_SIMD_ISA_SME;
-		flags.pred = predicate(record);
+		flags.pred = predicate(record, has_ldst_pred);
 	} else if (op & ARM_SPE_OP_ASE) {
 		flags.isa = PERF_SIMD_ISA_ASIMD;
 		flags.pred = PERF_SIMD_PRED_NONE;

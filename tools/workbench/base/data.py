@@ -20,7 +20,7 @@ _USER = 2
 _CONTEXT_USER = -512
 _ATTR_SIZE = 128
 _SAMPLE_ID_ALL, _USE_CLOCKID, _CLOCK_RECORDS = 18, 25, 63
-_FEAT_NRCPUS, _FEAT_EVENT_DESC, _FEAT_BRANCH_STACK = 7, 12, 15
+_FEAT_NRCPUS, _FEAT_CPUID, _FEAT_EVENT_DESC, _FEAT_BRANCH_STACK = 7, 9, 12, 15
 _FEAT_AUXTRACE, _FEAT_SAMPLE_TIME, _FEAT_CLOCK_DATA = 18, 21, 29
 # One event, with these ids on CPUs 0 and 1.
 _IDS = (100, 101)
@@ -45,6 +45,7 @@ class Recording:
     clock: int = CLOCK_REALTIME
     clock_at_start: int | None = None
     clock_records: bool = False
+    cpuid: str = ""
 
     def _pack(self, layout: str, *values: int) -> bytes:
         return struct.pack(self.order + layout, *values)
@@ -118,9 +119,10 @@ class Recording:
         ).ljust(_ATTR_SIZE, b"\0")
 
     def _features(self) -> dict[int, bytes]:
-        name = _padded("event")
+        name, cpuid = _padded("event"), _padded(self.cpuid)
         features = {
             _FEAT_NRCPUS: self._pack("II", len(_IDS), len(_IDS)),
+            **({_FEAT_CPUID: self._pack("I", len(cpuid)) + cpuid} if self.cpuid else {}),
             _FEAT_EVENT_DESC: self._pack("II", 1, _ATTR_SIZE) + self._attr()
             + self._pack("II", len(_IDS), len(name)) + name + self._pack("QQ", *_IDS),
         }

@@ -8,6 +8,7 @@ from ...base import data
 from .harness import PerfTest, rows
 
 OTHER, LOAD_STORE = 0x48, 0x49
+NEOVERSE_V1, NEOVERSE_V3 = "0x411fd401", "0x410fd841"
 RETIRED, PARTIAL, EMPTY = 1 << 1, 1 << 17, 1 << 18
 # Header and payload of the operation packet, events, and what they mean.
 RECORDS = [
@@ -25,8 +26,8 @@ WORDS = [record[3] for record in RECORDS]
 
 
 class SpeTest(PerfTest):
-    def _load(self, records, fields=0):
-        made = data.Recording(data.IDENTIFIER | data.IP | data.TID | fields, pmu=42)
+    def _load(self, records, fields=0, cpuid=""):
+        made = data.Recording(data.IDENTIFIER | data.IP | data.TID | fields, pmu=42, cpuid=cpuid)
         made.comm("app")
         made.spe_trace(b"".join(
             struct.pack("<BQBBBIB", 0xB0, data.TEXT, header, payload, 0x62, RETIRED | events, 0x01)
@@ -55,6 +56,15 @@ class SpeTest(PerfTest):
     def test_every_class(self):
         self._load(RECORDS)
         self.assertEqual(rows(self.perf("script --itrace=i1i -F simd")), WORDS)
+
+    def test_pred_bit_of_a_load_counts_only_where_it_has_a_meaning(self):
+        records = [(LOAD_STORE, 0x4C, 0, ""), (LOAD_STORE, 0x48, 0, ""),
+                   (LOAD_STORE, 0x4C, PARTIAL, ""), (OTHER, 0x3C, 0, "")]
+        for midr, loads in ((NEOVERSE_V1, ["SVE/512"] * 2),
+                            (NEOVERSE_V3, ["SVE/512/full", "SVE/512/unpredicated"])):
+            self._load(records, cpuid=midr)
+            self.assertEqual(rows(self.perf("script --itrace=i1i -F simd")),
+                             [*loads, "SVE/512/partial", "SVE/256/full"])
 
     def _column(self, options=""):
         report = self.perf(f"report --stdio --no-branch-stack --sort simd {options}")
