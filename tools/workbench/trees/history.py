@@ -52,6 +52,8 @@ class History:
     def __init__(self, base: bytes, versions: dict[int, bytes]) -> None:
         """versions has the file after each patch that touches it, by the patch's number."""
         self.lines = [Line(text, BASE) for text in split(base)]
+        # The patch that adds the file, if the base lacks it.
+        self.first = BASE if base else min(versions, default=BASE)
         for patch, data in versions.items():
             self.apply([(change, patch) for change in changes_between(self.at(patch), data)])
 
@@ -63,8 +65,8 @@ class History:
                         if (ln.added == BASE or ln.added in patches) and ln.removed not in patches)
 
     def rewritten_by(self, patch: int) -> set[int]:
-        """The patches whose lines this one changes."""
-        return {line.added for line in self.lines if line.removed == patch} - {BASE}
+        """The patches whose file or lines this one changes."""
+        return {self.first, *(line.added for line in self.lines if line.removed == patch)} - {BASE}
 
     def _alive(self) -> list[int]:
         return [i for i, line in enumerate(self.lines) if line.removed == NEVER]

@@ -34,12 +34,14 @@ def _post(
     out.mkdir(parents=True)
     cover, *patches = map(Path, git.git(
         work.path, "format-patch", "--cover-letter", "--no-signature", "-o", out,
-        f"{ref}~{count}..{ref}", env={"GIT_COMMITTER_NAME": name, "GIT_COMMITTER_EMAIL": email},
+        f"--base={work.source.commit}", f"{ref}~{count}..{ref}",
+        env={"GIT_COMMITTER_NAME": name, "GIT_COMMITTER_EMAIL": email},
     ).splitlines())
     subject, _, blurb = letter.partition("\n\n")
     footers = [path.read_text() for path in work.series.dir.glob("cover-footer")]
     base = textwrap.fill(f"The base is {work.source.title}{needs}.", 72)
     text = cover.read_text().replace("*** SUBJECT HERE ***", subject)
+    text = text.replace(work.source.commit, work.source.revision or work.source.commit)
     # Without the .patch ending, `git am *.patch` takes only what it can apply.
     cover.with_suffix(".txt").write_text(
         text.replace("*** BLURB HERE ***", "\n".join([blurb, *footers, base]))

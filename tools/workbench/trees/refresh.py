@@ -11,17 +11,20 @@ from pathlib import Path
 from ..base import git
 from ..base.process import Failure, say, write_if_changed
 from ..base.target import Target
-from . import stack, tree
+from . import entries, stack, tree
 from .history import History, changes_between
 from .patches import Hunk, parse_hunks
 
 
 def _absorb(work: tree.Tree, layers: list[stack.Layer], path: str, chosen: int | None) -> None:
     base = stack.file_at(work.path, work.source.commit, path)
-    if not base or not (work.path / path).exists():
-        raise Failure(f"{path}: a hunk cannot add or remove a file; see File: in development.md")
     touching = stack.versions(layers, path)
-    history = History(base.data, touching)
+    if not (base or touching) or not (work.path / path).exists():
+        raise Failure(f"{path}: a hunk cannot add or remove a file; see File: in development.md")
+    executable = (base or layers[min(touching)].files[path]).executable
+    history = History(base.data if base else b"", touching)
+    if chosen is not None:
+        chosen = max(chosen, history.first)
 
     placed = []
     for change in changes_between(history.at(len(layers)), (work.path / path).read_bytes()):
@@ -38,7 +41,7 @@ def _absorb(work: tree.Tree, layers: list[stack.Layer], path: str, chosen: int |
     for i, layer in enumerate(layers):
         layer.files.pop(path, None)
         if history.at(i) != history.at(i - 1):
-            layer.files[path] = stack.File(history.at(i), base.executable)
+            layer.files[path] = stack.File(history.at(i), executable)
 
 
 def _hunks(work: tree.Tree, path: str, old: bytes, new: bytes) -> list[Hunk]:
@@ -57,7 +60,7 @@ def store(work: tree.Tree, layers: list[stack.Layer]) -> None:
     for layer in layers:
         patch, hunks, without = layer.patch, [], []
         change = theirs.get(patch.name, {})
-        paths = {*change, *layer.files} - stack.generated(patch) - set(patch.values("Without"))
+        paths = {*change, *layer.files} - entries.made_by(patch) - set(patch.values("Without"))
         for path in sorted(paths):
             current = now.get(path) or stack.file_at(work.source.repo, work.source.commit, path)
             file = layer.files.get(path, current)
@@ -85,15 +88,9 @@ def write_back(work: tree.Tree, name: str | None) -> None:
     names = [layer.patch.name for layer in layers]
     ours = {path for patch in work.patches for path in patch.values("File")}
     for path in edited:
-        if path in (stack.KCONFIG, stack.MAINTAINERS):
+        if path in (entries.KCONFIG, entries.MAINTAINERS):
             raise Failure(f"{path} is generated: edit the checkout's {Path(path).name} instead")
-        if path not in ours:
-            _absorb(work, layers, path, names.index(name) if name in names else None)
-        elif not (work.path / path).exists():
-            raise Failure(f"{path} was removed: remove its File: line instead")
-        elif work.series.variant:
-            file = next(layer.files[path] for layer in layers if path in layer.files)
-            file.data = (work.path / path).read_bytes()
+        _absorb(work, layers, path, names.index(name) if name in names else None)
 
     store(work, layers)
     for path in () if work.series.variant else ours.intersection(edited):

@@ -24,6 +24,8 @@ class Source:
     version: str = ""
     # For a pinned version that has left the archive.
     stands_in: bool = False
+    # What others' git trees call it. Debian's tarballs do not tell a release's commit.
+    revision: str = ""
 
 
 def _store() -> None:
@@ -70,7 +72,8 @@ def _from_debian(project: str, pin: Pin, version: str,
                 git.git(STORE, "update-ref", name, _import(work, index, title, "--force"))
                 shutil.rmtree(work)
                 index.unlink()
-    return Source(title, git.ref(STORE, name), version=upstream(version))
+    return Source(title, git.ref(STORE, name), version=upstream(version),
+                  revision=f"v{upstream(version)}")
 
 
 def _is_read(pin: Pin, release: str) -> bool:
@@ -115,7 +118,9 @@ def linux(target: Target) -> Source:
         with locked(STORE):
             index = STORE / f"index-{digest(str(target.ksrc))[:12]}"
             commit = _import(target.ksrc, index, f"Linux {version}")
-        source = Source(f"Linux {version}", commit, version=version)
+        head = git.as_user(target.ksrc, "rev-parse", "--verify", "--quiet", "HEAD").stdout.strip()
+        source = Source(f"Linux {version}", commit, version=version,
+                        revision=head if (target.ksrc / ".git").exists() else f"v{version}")
     elif not target.release:
         source = pinned(target.base)
     else:

@@ -3,7 +3,6 @@
 
 import contextlib
 import os
-import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -11,14 +10,11 @@ from pathlib import Path
 
 from ..base import git
 from ..base.process import Failure, say
-from ..base.target import ROOT
-from . import carry
+from . import carry, entries
+from .entries import KCONFIG, MAINTAINERS
 from .history import History
 from .patches import Hunk, Patch, Series, format_hunks
 from .sources import Source
-
-KCONFIG = "kernel/events/Kconfig"
-MAINTAINERS = "MAINTAINERS"
 
 
 @dataclass
@@ -56,32 +52,10 @@ def file_at(repo: Path, commit: str, path: str) -> File | None:
     return File(git.raw(repo, "cat-file", "blob", entry[2]), entry[0] == "100755")
 
 
-def _kconfig(symbols: list[str]) -> bytes:
-    """The root Kconfig, with only the named entries; "-" names none."""
-    head, *entries = re.split(r"^(?=config )", (ROOT / "Kconfig").read_text(), flags=re.MULTILINE)
-    by_name = {entry.split()[1]: entry for entry in entries}
-    for symbol in set(symbols) - {*by_name, "-"}:
-        raise Failure(f"a patch has 'Config: {symbol}', but Kconfig has no such entry")
-    kept = [entry.rstrip() for name, entry in by_name.items() if name in symbols]
-    return ("\n\n".join([head.rstrip(), *kept]) + "\n").encode()
-
-
-def _maintainers(current: bytes, title: str) -> bytes:
-    """The kernel's MAINTAINERS, with one of our entries in its sorted place."""
-    ours = (ROOT / MAINTAINERS).read_bytes().strip().split(b"\n\n")
-    entry = next((e for e in ours if e.startswith(title.encode() + b"\n")), None)
-    if not entry:
-        raise Failure(f"a patch has 'Maintainers: {title}', but MAINTAINERS has no such entry")
-    blocks = current.split(b"\n\n")
-    first = next(i for i, block in enumerate(blocks) if re.match(rb".*\nM:\t", block))
-    place = max(i for i in range(first, len(blocks) - 1) if blocks[i].upper() < entry.upper())
-    blocks.insert(place + 1, entry)
-    return b"\n\n".join(blocks)
-
-
-def _apply(work: Path, hunks: list[Hunk]) -> None:
+def _apply(work: Path, hunks: list[Hunk], *options: str) -> None:
     if hunks:
-        git.raw(work, "apply", "--whitespace=nowarn", stdin=format_hunks(hunks).encode(),
+        git.raw(work, "apply", "--whitespace=nowarn", *options,
+                stdin=format_hunks(hunks).encode(),
                 env={"GIT_CEILING_DIRECTORIES": str(work.parent)})
 
 
@@ -101,11 +75,6 @@ def _apply_what_fits(work: Path, patch: Patch) -> list[Hunk]:
     return left
 
 
-def generated(patch: Patch) -> set[str]:
-    """The files that are made from a patch's fields."""
-    return {KCONFIG, *[MAINTAINERS] * bool(patch.values("Maintainers"))}
-
-
 def carried(plan: Plan) -> dict[str, Changes]:
     """What each patch does where it comes from."""
     if not plan.origin:
@@ -115,9 +84,25 @@ def carried(plan: Plan) -> dict[str, Changes]:
     for layer in build(plan.origin):
         found[layer.patch.name] = {
             path: (now.get(path) or file_at(source.repo, source.commit, path), file)
-            for path, file in layer.files.items() if path not in generated(layer.patch)}
+            for path, file in layer.files.items() if path not in entries.made_by(layer.patch)}
         now |= layer.files
     return found
+
+
+def _as_first_added(plan: Plan, own: Path, path: str) -> File:
+    """The checkout has one of our files as the last patch leaves it."""
+    with tempfile.TemporaryDirectory() as work:
+        copy = Path(work) / path
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(own.read_bytes())
+        for patch in () if plan.origin else reversed(plan.patches):
+            try:
+                _apply(Path(work), [hunk for hunk in patch.hunks if hunk.path == path], "--reverse")
+            except Failure as error:
+                raise Failure(f"{own} no longer has the lines of patch {patch.name}, or those "
+                              "around them. Undo the edit, make it in the work tree, and run "
+                              "`make refresh`") from error
+        return File(copy.read_bytes(), os.access(own, os.X_OK))
 
 
 def merged(plan: Plan, patch: Patch, path: str, current: File | None,
@@ -127,7 +112,7 @@ def merged(plan: Plan, patch: Patch, path: str, current: File | None,
         own = plan.series.overlay / path
         if not own.is_file():
             raise Failure(f"patch {patch.name} has 'File: {path}', but there is no {own}")
-        ours = change[1] if change else File(own.read_bytes(), os.access(own, os.X_OK))
+        ours = change[1] if change else _as_first_added(plan, own, path)
         if current:
             raise Failure(f"patch {patch.name} has 'File: {path}', but the tree already has that")
         return ours
@@ -214,11 +199,11 @@ def build(plan: Plan, fuzz: bool = False) -> list[Layer]:
             files = _patch(plan, patch, theirs.get(patch.name, {}), scratch, fuzz)
             for title in patch.values("Maintainers"):
                 current = scratch.read(MAINTAINERS) or File(b"")
-                files[MAINTAINERS] = File(_maintainers(current.data, title))
+                files[MAINTAINERS] = File(entries.maintainers(current.data, title))
                 scratch.write(MAINTAINERS, files[MAINTAINERS])
             if patch.values("Config"):
                 symbols += patch.values("Config")
-                files[KCONFIG] = File(_kconfig(symbols))
+                files[KCONFIG] = File(entries.kconfig(symbols))
             if files or not theirs.get(patch.name):
                 layers.append(Layer(patch, files))
             else:
@@ -251,8 +236,8 @@ def only(layers: list[Layer], names: list[str], source: Source) -> list[Layer]:
                               f"to {path}, so its topic needs that one's")
             files[path] = File(histories[path].with_only(kept), files[path].executable)
         if KCONFIG in files:
-            files[KCONFIG] = File(_kconfig([symbol for i in kept
-                                            for symbol in layers[i].patch.values("Config")]))
+            files[KCONFIG] = File(entries.kconfig([symbol for i in kept
+                                                   for symbol in layers[i].patch.values("Config")]))
         result.append(Layer(patch, files))
     return result
 

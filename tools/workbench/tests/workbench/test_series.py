@@ -82,6 +82,19 @@ class SeriesTest(unittest.TestCase):
         refresh.write_back(self.open(), None)
         self.assertEqual((self.top / "new.c").read_text(), "edited\n")
 
+    def test_a_later_patch_may_add_to_our_own_file(self):
+        self.file.with_name("new.c").write_text("ours\nmore\n")
+        refresh.write_back(self.open(), "two")
+        self.assertEqual((self.top / "new.c").read_text(), "ours\nmore\n")
+        self.assertEqual((self.carried(f"{BASE}end\n").path / "new.c").read_text(), "ours\nmore\n")
+        self.assertEqual((self.with_topics("[a]\none\n[b] a\ntwo\n", "a").path / "new.c")
+                         .read_text(), "ours\n")
+        with self.assertRaisesRegex(Failure, "patch two changes lines that one adds to new.c"):
+            self.with_topics("[a]\none\n[b]\ntwo\n", "b")
+        (self.top / "new.c").write_text("ours\nother\n")
+        with self.assertRaisesRegex(Failure, "new.c no longer has the lines of patch two"):
+            self.open()
+
     def test_an_edit_survives_a_point_release(self):
         self.change("line 30\n", "changed\n")
         self.source = self.release("preface\n" + BASE)
@@ -187,7 +200,8 @@ class SeriesTest(unittest.TestCase):
         self.assertEqual((self.base / "old.c").read_text(),
                          BASE.replace("line 5\n", "line 5\nsecond\n"))
         self.assertRegex((out / "0000-cover-letter.txt").read_text(),
-                         r"(?s)0/1\] Only b.*Why b.*The base is Toy 1 alone")
+                         r"(?s)0/1\] Only b.*Why b.*The base is Toy 1 alone"
+                         f".*\nbase-commit: {self.source.commit}\n")
 
     def test_the_export_applies_with_git_am(self):
         out = self.top / "mail"
