@@ -22,6 +22,7 @@ Targets
   deb            build and prove kernel, header and perf packages [CONFIG=file]
   fuzz           fuzz the parsers on the host, with RUNS inputs each (10000000)
   oracle         compare the SIMD classifiers with LLVM
+  simd-rules     write arm64's rules for simd_op anew, from LLVM
   kernel, qemu   build only that
   perf           build perf, and print a command that runs it on the host
   tree           update the work trees and print their paths
@@ -55,7 +56,7 @@ TARGETS += run test test-all test-distro coverage exec shell
 TARGETS += bench stress
 TARGETS += lint check-builds check-series
 TARGETS += series apply deb
-TARGETS += fuzz oracle
+TARGETS += fuzz oracle simd-rules
 TARGETS += kernel qemu perf tree refresh clean
 
 # Users' text stays text: it goes through the environment, and make expands no $ in it.

@@ -16,6 +16,7 @@ from .run import session
 from .ship import deb, export
 from .tests import coverage, distro, fuzz, runner
 from .tests.simd import oracle
+from .tests.simd.oracle import arm64_rules
 from .tests.stress import storms
 from .trees import refresh, tree
 
@@ -70,6 +71,7 @@ TARGETS: dict[str, Callable[[Options], int | None]] = {
     "run": session.run,
     "series": lambda options: export.series(options.target),
     "shell": session.shell,
+    "simd-rules": lambda options: arm64_rules.write(options.target),
     "stress": storms.run,
     "test": runner.run,
     "test-all": lambda options: runner.run(options, everywhere=True),

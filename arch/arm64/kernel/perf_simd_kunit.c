@@ -105,6 +105,7 @@ static void simd_test_op(struct kunit *test)
 		{ "umull v0.8h, v1.8b, v2.8b", 0x2e22c020,		0x000800081003 },
 		{ "orr v0.16b, v1.16b, v2.16b", 0x4ea21c20,		0x000000000003 },
 		{ "mov v0.16b, v1.16b", 0x4ea11c20,			0x000000000006 },
+		{ "mov z0.s, #512", 0x25b8e040,				0x000000000006 },
 		{ "ldr q0, [sp]", 0x3dc003e0,				0x000000000004 },
 		{ "aese v0.16b, v1.16b", 0x4e284820,			0x000000000007 },
 		{ "fadd z0.d, z1.d, z2.d", 0x65c20020,			0x000800084002 },

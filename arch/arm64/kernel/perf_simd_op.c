@@ -237,6 +237,31 @@ static unsigned int active_lanes(u32 insn, const struct op_rule *rule, unsigned 
 	return count_on(read_pred, reg, order, vl) * ((rule->scale + SCALE_X1 - 1) / SCALE_X1);
 }
 
+static u64 op_by_rule(u32 insn, const struct op_rule *rule, unsigned int vl, bool governed,
+		      aarch64_pred_fn *read_pred)
+{
+	unsigned int order, lanes, active;
+
+	if (rule->does == DOES_NONE)
+		return DOES_NONE;
+
+	active = governed ? PERF_SIMD_OP_ACTIVE_UNKNOWN : 0;
+	order = element_order(insn, rule->element);
+	if (order < EL_B || order > EL_Q)
+		return PERF_SIMD_OP(rule->does, 0, 0, active);
+
+	lanes = span_bits(insn, rule->span, order, vl) * rule->scale / SCALE_X1 >> order;
+	if (lanes >= PERF_SIMD_OP_ACTIVE_UNKNOWN)
+		lanes = 0;
+
+	if (!governed)
+		active = lanes;
+	else if (read_pred && lanes)
+		active = active_lanes(insn, rule, order, lanes, vl, read_pred);
+
+	return PERF_SIMD_OP(rule->does, 1U << order, lanes, active);
+}
+
 /* An ORR of a vector with itself is how one is copied. */
 static bool is_copy(u32 insn)
 {
@@ -258,7 +283,6 @@ static bool is_copy(u32 insn)
 u64 aarch64_simd_op(u32 insn, unsigned int vl, bool governed, aarch64_pred_fn *read_pred)
 {
 	const struct op_rule *rule = op_rules[insn >> 24];
-	unsigned int order, lanes, active;
 
 	if (!rule)
 		return DOES_NONE;
@@ -268,22 +292,5 @@ u64 aarch64_simd_op(u32 insn, unsigned int vl, bool governed, aarch64_pred_fn *r
 	while ((insn & rule->mask) != rule->value)
 		rule++;
 
-	if (rule->does == DOES_NONE)
-		return DOES_NONE;
-
-	active = governed ? PERF_SIMD_OP_ACTIVE_UNKNOWN : 0;
-	order = element_order(insn, rule->element);
-	if (order < EL_B || order > EL_Q)
-		return PERF_SIMD_OP(rule->does, 0, 0, active);
-
-	lanes = span_bits(insn, rule->span, order, vl) * rule->scale / SCALE_X1 >> order;
-	if (lanes >= PERF_SIMD_OP_ACTIVE_UNKNOWN)
-		lanes = 0;
-
-	if (!governed)
-		active = lanes;
-	else if (read_pred && lanes)
-		active = active_lanes(insn, rule, order, lanes, vl, read_pred);
-
-	return PERF_SIMD_OP(rule->does, 1U << order, lanes, active);
+	return op_by_rule(insn, rule, vl, governed, read_pred);
 }

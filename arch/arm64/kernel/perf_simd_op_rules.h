@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The rules of perf_simd_op.c, which explains their columns
+ * The rules of perf_simd_op.c, which explains their columns. They are generated
+ * from the text of LLVM's disassembler: do not edit.
  *
  * An instruction's top byte selects a table. The first matching row wins, and
  * the last row matches everything. A mask has only the bits that tell a row's
@@ -8,859 +9,819 @@
  */
 
 static const struct op_rule sve_integer[] = {
-	PLAIN(0x0020e000, 0x0020e000, NONE),				/* uqinch, sqincb, uqdecb */
-	TYPED(0x00203000, 0x00200000, INT, SIZE, Z, X1),		/* add, sub, index */
-	UNDER(0x0028c000, 0x00080000, INT, SIZE, Z, X1, PG),		/* smax, smaxv, umax */
-	UNDER(0x00306000, 0x00100000, INT, SIZE, Z, X1, PG),		/* mul, asr, lsr */
-	UNDER(0x0020e000, 0x00008000, INT, TSZ_SHIFT, Z, X1, PG),	/* uqshl, urshr, sqshl */
-	UNDER(0x002a4000, 0x000a0000, INT, SIZE, Z, X1, PG),		/* cnt, cnot, not */
-	UNDER(0x0030c000, 0x00000000, INT, SIZE, Z, X1, PG),		/* add, saddv, sub */
-	UNDER(0x002c4000, 0x00000000, MOVE, SIZE, Z, X1, PG),		/* movprfx, sxtb, uxtb */
-	UNDER(0x00244000, 0x00000000, INT, SIZE, Z, X1, PG),		/* cls, clz */
-	UNDER(0x00204000, 0x00004000, INT_FUSED, SIZE, Z, X1, PG),	/* mla, mls, mad */
-	UNDER(0x00220000, 0x00020000, INT, SIZE, Z, X1, PG),		/* abs, neg */
-	TYPED(0x00806000, 0x00806000, INT, SIZE, Z, X1),		/* mul, smulh, umulh */
-	TYPED(0x0000a000, 0x00008000, INT, TSZ, Z, X1),			/* asr, lsr, lsl */
-	UNDER(0x00280000, 0x00080000, FP, SIZE, Z, X1, PG),		/* fabs, fneg */
-	PLAIN(0x00006000, 0x00004000, NONE),				/* addvl, addsvl, addspl */
-	TYPED(0x00002000, 0x00000000, INT, SIZE, Z, X1),		/* sqadd, uqadd, sqsub */
-	TYPED(0x00004400, 0x00004000, INT, SIZE, Z, X1),		/* mul, smulh, sqdmulh */
-	PLAIN(0x00008400, 0x00000000, INT),				/* and, eor3, bcax */
-	TYPED(0x00005000, 0x00005000, INT, SIZE, Z, X1),		/* sqrdmulh, addsubp */
-	TYPED(0x00a01000, 0x00a00000, INT, SIZE, Z, X1),		/* adr */
-	TYPED(0x00805000, 0x00000000, INT, D, Z, X1),			/* adr */
-	TYPED(0x0000c800, 0x00000000, INT, TSZ, Z, X1),			/* xar */
-	PLAIN(0x0000c000, 0x00000000, INT),				/* bsl, bsl1n, bsl2n */
-	UNDER(0x00200000, 0x00000000, MOVE, SIZE, Z, X1, PG),		/* sxtw, uxtw */
-	TYPED(0x00000400, 0x00000000, FP, SIZE, Z, X1),			/* ftssel, fexpa */
+	PLAIN(0x0020e000, 0x0020e000, NONE),				/* sqincw, sqincb, sqinch */
+	TYPED(0x00203000, 0x00200000, INT, SIZE, Z, X1),		/* index, sqincd, dech */
+	UNDER(0x002c4000, 0x00080000, INT, SIZE, Z, X1, PG),		/* cls, clz, cnt */
+	UNDER(0x0000e000, 0x00000000, INT, SIZE, Z, X1, PG),		/* sqadd, uqadd, uqsub */
+	UNDER(0x00204000, 0x00004000, INT_FUSED, SIZE, Z, X1, PG),	/* msb, mad, mla */
+	UNDER(0x00262000, 0x00062000, INT, SIZE, Z, X1, PG),		/* abs, not, neg */
+	UNDER(0x00302000, 0x00000000, INT, TSZ_SHIFT, Z, X1, PG),	/* uqshl, asr, lsr */
+	TYPED(0x00007000, 0x00007000, INT, SIZE, Z, X1),		/* sqdmulh, addsubp */
+	UNDER(0x0028a000, 0x0000a000, MOVE, SIZE, Z, X1, PG),		/* sxtb, uxtb, uxth */
+	UNDER(0x00202000, 0x00000000, INT, SIZE, Z, X1, PG),		/* lsr, asr, lsl */
+	UNDER(0x00248000, 0x00040000, INT, SIZE, Z, X1, PG),		/* umaxqv, smaxqv, orqv */
+	PLAIN(0x0000a000, 0x00000000, NONE),				/* addsvl, addspl, addvl */
+	TYPED(0x00a01000, 0x00a00000, INT, SZ, Z, X1),			/* adr, mul, umulh */
+	UNDER(0x0080a000, 0x0080a000, FP, SZ, Z, X1, PG),		/* fabs, fneg, ftssel */
+	TYPED(0x00002000, 0x00000000, INT, TSZ, Z, X1),			/* lsr, asr, lsl */
+	UNDER(0x00380000, 0x00100000, MOVE, SIZE, Z, X1, PG),		/* movprfx */
+	UNDER(0x00009400, 0x00000000, INT, SIZE, Z, X1, PG),		/* mul, smulh, uaddv */
+	TYPED(0x00209000, 0x00208000, INT, D, Z, X1),			/* adr */
+	UNDER(0x00408000, 0x00408000, FP, H, Z, X1, PG),		/* fabs, fneg, ftssel */
+	PLAIN(0x00200400, 0x00200000, INT),				/* orr, bcax, and */
+	UNDER(0x00200000, 0x00000000, INT, SIZE, Z, X1, PG),		/* uaddv, saddv */
+	PLAIN(0x0000c800, 0x00000800, INT),				/* bsl, bsl1n, bsl2n */
+	TYPED(0x0000c000, 0x00000000, INT, TSZ, Z, X1),			/* xar */
 	TYPED(0x00008800, 0x00000800, INT, SIZE, Z, X1),		/* umulh */
 	PLAIN(0x00008000, 0x00000000, CRYPTO),				/* pmul */
 	PLAIN(0x00000000, 0x00000000, MOVE),				/* movprfx */
 };
 
 static const struct op_rule sve_permute[] = {
-	UNDER(0x0022e000, 0x00208000, MOVE, SIZE, Z, X1, PG),		/* mov, compact, clasta */
-	UNDER(0x002cc000, 0x00208000, MOVE, SIZE, ONE, X1, ANY),	/* lasta, lastb, clasta */
-	PLAIN(0x0020e000, 0x00204000, OTHER),				/* uzp2, zip1, zip2 */
-	TYPED(0x0020c000, 0x00204000, MOVE, SIZE, Z, X1),		/* zip1, zip2, uzp1 */
+	UNDER(0x0022a000, 0x00208000, MOVE, SIZE, Z, X1, PG4),		/* splice, mov, compact */
+	TYPED(0x002cc000, 0x00208000, MOVE, SIZE, ONE, X1),		/* lasta, lastb, clastb */
+	TYPED(0x0028a800, 0x00202800, MOVE, SIZE, Z, X1),		/* insr, mov, tbl */
+	UNDER(0x00206000, 0x00206000, MOVE, SIZE, Z, X1, PG4),		/* zip1, zip2, trn2 */
+	PLAIN(0x0020c000, 0x00204000, OTHER),				/* zip1, zip2, trn2 */
 	UNDER(0x00300000, 0x00100000, MOVE, SIZE, Z, X1, PG16),		/* mov, fmov */
-	UNDER(0x0022c000, 0x00208000, MOVE, SIZE, Z, X1, PG),		/* revb, mov, revh */
-	TYPED(0x0010a800, 0x00102800, MOVE, SIZE, Z, X1),		/* tbl, tbx, insr */
-	PLAIN(0x0008b800, 0x00083800, MOVE),				/* pmov */
-	TYPED(0x0020b000, 0x00203000, MOVE, SIZE, Z, X1),		/* tbl, tbxq, mov */
-	PLAIN(0x00a00000, 0x00000000, INT),				/* orr, eor */
-	UNDER(0x000cc000, 0x00088000, MOVE, SIZE, ONE, X1, ANY),	/* clasta, clastb */
-	UNDER(0x00204000, 0x00204000, MOVE, SIZE, Z, X1, PG4),		/* sel, mov */
-	UNDER(0x00218000, 0x00218000, INT, SIZE, Z, X1, PG),		/* rbit */
-	PLAIN(0x00600000, 0x00400000, MOVE),				/* mov, dupm */
-	TYPED(0x00102000, 0x00102000, MOVE, IMM5, Z, X1),		/* mov, dupq */
-	PLAIN(0x00200000, 0x00000000, INT),				/* and */
-	TYPED(0x00c02000, 0x00800000, MOVE, Q, Z, X1),			/* zip1, zip2, uzp1 */
-	TYPED(0x0000a800, 0x00002800, MOVE, SIZE, Z, X1),		/* tbl, tbx */
-	TYPED(0x0040a000, 0x00002000, MOVE, IMM5, Z, X1),		/* mov, dupq */
+	UNDER(0x00228000, 0x00208000, MOVE, SIZE, Z, X1, PG),		/* mov, revb, revh */
+	TYPED(0x0060b800, 0x00202000, MOVE, IMM5, Z, X1),		/* mov, dupq */
+	TYPED(0x0020b800, 0x00203000, MOVE, SIZE, Z, X1),		/* tbl, tbxq */
+	PLAIN(0x00600000, 0x00000000, INT),				/* orr, and */
+	UNDER(0x0005c000, 0x00058000, INT, SIZE, Z, X1, PG),		/* rbit */
+	PLAIN(0x00a00000, 0x00800000, MOVE),				/* mov, dupm */
+	TYPED(0x000cc000, 0x00088000, MOVE, SIZE, ONE, X1),		/* clasta, clastb */
+	PLAIN(0x0018b000, 0x00083000, MOVE),				/* pmov */
+	TYPED(0x0008a800, 0x00082800, MOVE, SIZE, Z, X1),		/* rev, tbl, tbx */
+	TYPED(0x00c08000, 0x00800000, MOVE, Q, Z, X1),			/* trn1, zip1, uzp2 */
+	PLAIN(0x00200000, 0x00000000, INT),				/* eor */
 	TYPED(0x0000a000, 0x00000000, MOVE, B, Z, X1),			/* ext */
-	UNDER(0x00808000, 0x00808000, MOVE, SIZE, Z, X1, PG),		/* revw */
-	UNDER(0x00400000, 0x00000000, MOVE, Q, Z, X1, PG),		/* revd */
-	TYPED(0x00000400, 0x00000000, MOVE, IMM5, Z, X1),		/* mov */
-	TYPED(0x00000000, 0x00000000, MOVE, B, Z, X1),			/* extq */
+	UNDER(0x00088000, 0x00008000, MOVE, SIZE, Z, X1, PG),		/* revw, sel, mov */
+	TYPED(0x00008400, 0x00000000, MOVE, IMM5, Z, X1),		/* mov */
+	UNDER(0x00404000, 0x00000000, MOVE, Q, Z, X1, PG),		/* revd */
+	TYPED(0x00008000, 0x00000000, MOVE, B, Z, X1),			/* extq */
+	UNDER(0x00000000, 0x00000000, MOVE, SIZE, Z, X1, PG),		/* sel, mov */
+};
+
+static const struct op_rule ldst_structures[] = {
+	TYPED(0x0040c000, 0x00400000, LOAD, AT_10, Q, X4),		/* ld1, ld4 */
+	TYPED(0x0000c000, 0x00000000, STORE, AT_10, Q, X4),		/* st1, st4 */
+	TYPED(0x00409000, 0x00000000, STORE, AT_10, Q, X3),		/* st1, st3 */
+	TYPED(0x00009000, 0x00000000, LOAD, AT_10, Q, X3),		/* ld1, ld3 */
+	TYPED(0x00408000, 0x00408000, LOAD, AT_10, Q, X2),		/* ld1, ld2 */
+	TYPED(0x00008000, 0x00008000, STORE, AT_10, Q, X2),		/* st1, st2 */
+	TYPED(0x00400000, 0x00000000, STORE, AT_10, Q, X1),		/* st1 */
+	TYPED(0x00000000, 0x00000000, LOAD, AT_10, Q, X1),		/* ld1 */
+};
+
+static const struct op_rule ldst_lanes[] = {
+	TYPED(0x0020e000, 0x0020c000, LOAD, AT_10, Q, X2),		/* ld2r */
+	TYPED(0x0020e000, 0x0000e000, LOAD, AT_10, Q, X3),		/* ld3r */
+	TYPED(0x0020c000, 0x0000c000, LOAD, AT_10, Q, X1),		/* ld1r */
+	TYPED(0x0000c000, 0x0000c000, LOAD, AT_10, Q, X4),		/* ld4r */
+	TYPED(0x0060e000, 0x00000000, STORE, B, ONE, X1),		/* st1 */
+	TYPED(0x0060c000, 0x00000000, STORE, B, ONE, X3),		/* st3 */
+	TYPED(0x0060e000, 0x00602000, LOAD, B, ONE, X4),		/* ld4 */
+	TYPED(0x0040e000, 0x00402000, LOAD, B, ONE, X3),		/* ld3 */
+	TYPED(0x0020c000, 0x00000000, LOAD, B, ONE, X1),		/* ld1 */
+	TYPED(0x0000e000, 0x00002000, STORE, B, ONE, X4),		/* st4 */
+	TYPED(0x00606000, 0x00606000, LOAD, H, ONE, X4),		/* ld4 */
+	TYPED(0x00606000, 0x00404000, LOAD, H, ONE, X1),		/* ld1 */
+	TYPED(0x00604000, 0x00604000, LOAD, H, ONE, X2),		/* ld2 */
+	TYPED(0x00404000, 0x00404000, LOAD, H, ONE, X3),		/* ld3 */
+	TYPED(0x0040c000, 0x00000000, STORE, B, ONE, X2),		/* st2 */
+	TYPED(0x00602400, 0x00400400, LOAD, D, ONE, X1),		/* ld1, ldap1 */
+	TYPED(0x00202400, 0x00000400, STORE, D, ONE, X1),		/* st1, stl1 */
+	TYPED(0x00206000, 0x00004000, STORE, H, ONE, X1),		/* st1 */
+	TYPED(0x00006000, 0x00004000, STORE, H, ONE, X2),		/* st2 */
+	TYPED(0x00408000, 0x00400000, LOAD, B, ONE, X2),		/* ld2 */
+	TYPED(0x00208000, 0x00000000, STORE, H, ONE, X3),		/* st3 */
+	TYPED(0x00602400, 0x00402000, LOAD, S, ONE, X3),		/* ld3 */
+	TYPED(0x00008000, 0x00000000, STORE, H, ONE, X4),		/* st4 */
+	TYPED(0x00602400, 0x00600000, LOAD, S, ONE, X2),		/* ld2 */
+	TYPED(0x00600400, 0x00600000, LOAD, S, V, X1),			/* ld4 */
+	TYPED(0x00202400, 0x00002000, STORE, S, ONE, X3),		/* st3 */
+	TYPED(0x00400400, 0x00400000, LOAD, S, ONE, X1),		/* ld1 */
+	TYPED(0x00202400, 0x00200000, STORE, S, ONE, X2),		/* st2 */
+	TYPED(0x00200400, 0x00000000, STORE, S, ONE, X1),		/* st1 */
+	TYPED(0x00000400, 0x00000000, STORE, S, V, X1),			/* st4 */
+	TYPED(0x00602000, 0x00602000, LOAD, D, ONE, X4),		/* ld4 */
+	TYPED(0x00402000, 0x00400000, LOAD, D, V, X1),			/* ld2 */
+	TYPED(0x00400000, 0x00400000, LOAD, D, ONE, X3),		/* ld3 */
+	TYPED(0x00200000, 0x00000000, STORE, D, ONE, X3),		/* st3 */
+	TYPED(0x00002000, 0x00002000, STORE, D, ONE, X4),		/* st4 */
+	TYPED(0x00000000, 0x00000000, STORE, D, V, X1),			/* st2 */
+};
+
+static const struct op_rule asimd_signed[] = {
+	TYPED(0x00209400, 0x00200400, INT, SIZE, Q, X1),		/* sqadd, sqsub, sqshl */
+	TYPED(0x00206400, 0x00202400, INT, SIZE, Q, X1),		/* cmge, addp, cmgt */
+	TYPED(0x00200c00, 0x00000800, MOVE, SIZE, Q, X1),		/* zip1, trn1, zip2 */
+	TYPED(0x0021c800, 0x00208800, INT, SIZE, Q, X1),		/* abs, cmgt, cmlt */
+	TYPED(0x0000c400, 0x00004400, INT, SIZE, Q, X1),		/* sqrshl, srshl, saba */
+	TYPED(0x0020cc00, 0x00200000, INT, SIZE_X2, V, X1),		/* ssubl2, ssubl, ssubw2 */
+	TYPED(0x00204c00, 0x00200000, INT_FUSED, SIZE_X2, V, X1),	/* smlsl2, smlsl, smlal2 */
+	TYPED(0x00600400, 0x00000000, MOVE, AT_10, Q, X1),		/* tbl, tbx, luti2 */
+	TYPED(0x00209800, 0x00200000, INT, SIZE, V, HALF),		/* addhn2, addhn, subhn2 */
+	TYPED(0x00405c00, 0x00004c00, FP_FUSED, SZ, Q, X1),		/* fmls, fmla, fmlal */
+	TYPED(0x00206c00, 0x00204400, FP, SZ, Q, X1),			/* fmaxnm, fsub, fadd */
+	TYPED(0x00202c00, 0x00200000, INT, SIZE_X2, V, X1),		/* smull2, smull, sabal */
+	TYPED(0x0060b000, 0x00000000, MOVE, IMM5, Q, X1),		/* dup */
+	TYPED(0x00608000, 0x00000000, MOVE, IMM5, ONE, X1),		/* mov, smov, umov */
+	TYPED(0x00386000, 0x00302000, INT, SIZE, Q, X1),		/* sminv, addv, saddlv */
+	TYPED(0x0029b800, 0x00203800, INT, SIZE, Q, X1),		/* suqadd, sqabs */
+	TYPED(0x00406c00, 0x00006c00, FP_FUSED, SZ, Q, X1),		/* fdot, frecps, frsqrts */
+	TYPED(0x00605400, 0x00205400, FP, SZ, Q, X1),			/* famax, fmulx, fmax */
+	PLAIN(0x00208c00, 0x00200c00, INT),				/* orr, and, bic */
+	TYPED(0x0020ac00, 0x00000400, FP, AT_10, Q, X1),		/* fmaxnm, fadd, fsub */
+	TYPED(0x0029e000, 0x00204000, INT, SIZE, Q, X1),		/* cls, cnt */
+	TYPED(0x00205400, 0x00200400, INT, SIZE, Q, X1),		/* add, cmtst */
+	TYPED(0x0008e400, 0x0000a000, MOVE, SZ, Q, X1),			/* fcvtns, fcvtzs, fcvtms */
+	TYPED(0x0029b000, 0x00202000, INT, SIZE_X2, Q, X1),		/* saddlp, sadalp */
+	TYPED(0x0010c400, 0x00008000, FP, SZ, Q, X1),			/* frintn, frintz, frintm */
+	TYPED(0x00214400, 0x00200000, MOVE, SIZE, Q, X1),		/* rev64, rev16 */
+	TYPED(0x0000c800, 0x00008000, INT_FUSED, SIZE, Q, X1),		/* mla, sdot, smmla */
+	TYPED(0x00201c00, 0x00201000, INT, SIZE_X2, V, X1),		/* sabdl2, sabdl */
+	TYPED(0x00206400, 0x00200000, FP, H, Q, X1),			/* frintm, frintz, frintn */
+	TYPED(0x00206000, 0x00200000, INT, SIZE, Q, X1),		/* srhadd, mul */
+	TYPED(0x00284000, 0x00280000, MOVE, H, Q, X1),			/* fcvtps, fcvtns, fcvtms */
+	TYPED(0x00700800, 0x00300800, FP, H, Q, X1),			/* fmaxnmv, fminnmv */
+	TYPED(0x00292400, 0x00200000, OTHER, SZ, Q, X1),		/* fcmgt, fcmeq */
+	TYPED(0x00889400, 0x00809000, FP, SZ, Q, X1),			/* fabs, frecpe */
+	TYPED(0x0021a000, 0x00210000, MOVE, SIZE, V, HALF),		/* sqxtn2, sqxtn */
+	PLAIN(0x00c10400, 0x00000000, CRYPTO),				/* aese, aesd, aesmc */
+	TYPED(0x00204000, 0x00200000, MOVE, SIZE, V, HALF),		/* xtn2, xtn */
+	TYPED(0x00a82400, 0x00200000, MOVE, FTYPE, Q, X1),		/* fcvtas, scvtf */
+	TYPED(0x00209800, 0x00000800, FP_FUSED, H, Q, X1),		/* fmla, fmls */
+	TYPED(0x00406800, 0x00400800, FP, H, Q, X1),			/* fmulx, famax */
+	TYPED(0x00008c00, 0x00000c00, FP_FUSED, AT_13, Q, X1),		/* frecps, frsqrts */
+	TYPED(0x00888c00, 0x00008800, FP, FTYPE, Q, X1),		/* frint64z, frint32z */
+	TYPED(0x00403400, 0x00400400, FP_FUSED, ESZ, V, X1),		/* fmla, fmls, fmlalltt */
+	TYPED(0x00007400, 0x00003400, FP, H, Q, X1),			/* fmax, fmin */
+	TYPED(0x00802400, 0x00000000, MOVE, H, Q, X1),			/* scvtf, fcvtas, luti4 */
+	TYPED(0x00409000, 0x00000000, MOVE, ESZ, ONE, X4),		/* fcvtn2, bfcvtn2, fcvtn */
+	TYPED(0x00209000, 0x00201000, MOVE, FTYPE, V, X1),		/* fcvtl2, fcvtl */
+	TYPED(0x00212400, 0x00200000, OTHER, FTYPE, Q, X1),		/* fcmeq, fcmgt */
+	TYPED(0x00201400, 0x00201000, FP, FTYPE, Q, X1),		/* fabs, frecpe */
+	TYPED(0x00201400, 0x00200400, OTHER, FTYPE, Q, X1),		/* fcmeq */
+	TYPED(0x00a04400, 0x00804400, FP_FUSED, FTYPE, V, X1),		/* fmlalt, fmlalb, fmmla */
+	TYPED(0x00404000, 0x00000000, INT_FUSED, S, Q, X1),		/* usdot, usmmla */
+	PLAIN(0x00200c00, 0x00200000, CRYPTO),				/* pmull2, pmull */
+	TYPED(0x00311000, 0x00200000, OTHER, SIZE, Q, X1),		/* fcmlt */
+	TYPED(0x00203000, 0x00201000, FP, D, Q, X1),			/* famax, fmulx */
+	TYPED(0x00200c00, 0x00200c00, FP_FUSED, SZ, V, X1),		/* frsqrts, frecps */
+	TYPED(0x00009400, 0x00008400, FP_FUSED, S, V, X1),		/* fmlallbb, fmlalltb */
+	TYPED(0x00201000, 0x00201000, FP, D, Q, X1),			/* fmax, fmin */
+	TYPED(0x00200800, 0x00000800, FP_FUSED, H, Q, X1),		/* fdot */
+	TYPED(0x00001400, 0x00000400, OTHER, H, Q, X1),			/* fcmeq */
+	TYPED(0x00400400, 0x00000400, MOVE, B, ONE, X4),		/* fcvtn, fcvtn2 */
+	TYPED(0x00000400, 0x00000400, MOVE, B, Q, HALF),		/* fcvtn */
+	TYPED(0x00201000, 0x00000000, MOVE, MSZ, Q, X1),		/* luti4, luti2 */
+	TYPED(0x00a00000, 0x00200000, MOVE, S, ONE, X2),		/* fcvtn, fcvtn2 */
+	TYPED(0x00400000, 0x00000000, INT, S, Q, X1),			/* urecpe */
+	TYPED(0x00200000, 0x00200000, OTHER, H, Q, X1),			/* fcmlt */
+	TYPED(0x00000000, 0x00000000, MOVE, H, Q, X1),			/* luti4, luti2 */
+};
+
+static const struct op_rule asimd_indexed[] = {
+	TYPED(0x00088400, 0x00080400, INT, IMMH, Q, X1),		/* shl, srsra, ursra */
+	TYPED(0x00082400, 0x00080400, INT, IMMH, V, HALF),		/* shrn, uqshrn2, rshrn */
+	TYPED(0x00108400, 0x00100400, INT, IMMH, Q, X1),		/* usra, ushr, ssra */
+	PLAIN(0x00781400, 0x00000400, MOVE),				/* movi, mvni */
+	TYPED(0x2000a400, 0x00002000, INT_FUSED, MSZ, V, X1),		/* smlal2, smlal */
+	PLAIN(0x00705400, 0x00001400, INT),				/* orr, bic */
+	TYPED(0x00102400, 0x00100400, INT, IMMH, V, HALF),		/* sqshrun, sqrshrun */
+	TYPED(0x00104400, 0x00104400, MOVE, IMMH, Q, X1),		/* scvtf, ucvtf, fcvtzu */
+	TYPED(0x0000e400, 0x0000a000, INT, MSZ, V, X1),			/* sqdmull, sqdmull2 */
+	TYPED(0x00204400, 0x00000400, INT, TSZ_X2, V, X1),		/* sshll2, ushll2, ushll */
+	TYPED(0x00208400, 0x00200400, INT, SZ, Q, X1),			/* sli, sshr, ushr */
+	TYPED(0x20c08000, 0x00800000, FP_FUSED, S, Q, X1),		/* fmlal, fmla, fmls */
+	TYPED(0x00c0a000, 0x0080a000, INT_FUSED, SIZE, Q, X1),		/* usdot, sdot, udot */
+	TYPED(0x20009400, 0x00008000, INT, SIZE, Q, X1),		/* mul, sqdmulh */
+	TYPED(0x00003400, 0x00002000, INT_FUSED, MSZ, V, X1),		/* umlal2, umlal, umlsl2 */
+	TYPED(0x20009400, 0x20000000, INT_FUSED, SIZE, Q, X1),		/* mla, mls */
+	TYPED(0x0080d000, 0x00809000, FP, SIZE, Q, X1),			/* fmul, fmulx */
+	TYPED(0x00809400, 0x00001000, FP_FUSED, H, Q, X1),		/* fcmla, fmla, fmls */
+	TYPED(0x2000d400, 0x2000d000, INT_FUSED, SIZE, Q, X1),		/* sqrdmlah, sqrdmlsh */
+	TYPED(0x20800000, 0x20800000, FP_FUSED, S, Q, X1),		/* fmlal2, fmlsl2, fcmla */
+	TYPED(0x00202400, 0x00200400, INT, SZ, ONE, X2),		/* shrn2, sqshrn2 */
+	TYPED(0x00204400, 0x00204400, MOVE, SZ, Q, X1),			/* fcvtzs, fcvtzu, ucvtf */
+	TYPED(0x00405000, 0x00001000, FP, H, Q, X1),			/* fmul, fmulx */
+	TYPED(0x20000400, 0x20000000, FP_FUSED, S, V, X1),		/* fmlallbb, fmlalltb */
+	TYPED(0x0000e400, 0x0000c000, INT, SIZE, Q, X1),		/* sqrdmulh */
+	TYPED(0x00200400, 0x00200400, INT, D, V, X1),			/* sshll, ushll, sshll2 */
+	TYPED(0x00003400, 0x00001000, FP_FUSED, MSZ, Q, X1),		/* fdot, fmla, fmls */
+	PLAIN(0x00409000, 0x00001000, INT),				/* bic, orr */
+	TYPED(0x00000c00, 0x00000c00, MOVE, TSZ_X2, Q, X1),		/* fmov, fcvtzs, fcvtzu */
+	TYPED(0x00408000, 0x00000000, FP_FUSED, S, Q, X1),		/* fdot */
+	TYPED(0x00400400, 0x00000000, INT_FUSED, S, Q, X1),		/* sudot */
+	TYPED(0x2000a400, 0x0000a400, MOVE, SZ, Q, X1),			/* fmov, scvtf */
+	TYPED(0x00802400, 0x00002000, FP_FUSED, S, Q, X1),		/* bfdot */
+	TYPED(0x00804000, 0x00000000, FP_FUSED, H, Q, X1),		/* fdot */
+	TYPED(0x00004000, 0x00000000, FP_FUSED, H, V, X1),		/* fmlalt, fmlalb */
+	TYPED(0x00800000, 0x00800000, FP_FUSED, S, V, X1),		/* bfmlalb, bfmlalt */
+	PLAIN(0x00402000, 0x00000000, MOVE),				/* mvni, movi */
+	TYPED(0x00008000, 0x00008000, MOVE, D, Q, X1),			/* fmov, ucvtf */
+	TYPED(0x00000000, 0x00000000, INT, D, Q, X1),			/* sqshl, shl, uqshl */
+};
+
+static const struct op_rule ldst_literal[] = {
+	TYPED(0xc0000000, 0x00000000, LOAD, S, ONE, X1),		/* ldr */
+	TYPED(0x80000000, 0x00000000, LOAD, D, ONE, X1),		/* ldr */
+	PLAIN(0x00000000, 0x00000000, LOAD),				/* ldr */
+};
+
+static const struct op_rule ldst_ordered[] = {
+	PLAIN(0x00000800, 0x00000000, NONE),				/* setgp, setgptn */
+	TYPED(0x00c00000, 0x00400000, LOAD, LDST, ONE, X1),		/* ldapur */
+	TYPED(0x00800000, 0x00000000, STORE, LDST, ONE, X1),		/* stlur */
+	PLAIN(0x00400000, 0x00400000, LOAD),				/* ldapur */
+	PLAIN(0x00000000, 0x00000000, STORE),				/* stlur */
+};
+
+static const struct op_rule fp[] = {
+	TYPED(0x00200c00, 0x00200400, OTHER, FTYPE, ONE, X1),		/* fccmpe, fccmp */
+	TYPED(0x00067800, 0x00000000, MOVE, SF, ONE, X1),		/* fcvtzu, fcvtzs, fcvtns */
+	TYPED(0x00200400, 0x00200400, MOVE, FTYPE, ONE, X1),		/* fcsel */
+	TYPED(0x00200800, 0x00200800, FP, FTYPE, ONE, X1),		/* fmul, fmax, fadd */
+	TYPED(0x001a6000, 0x00020000, MOVE, FTYPE, ONE, X1),		/* ucvtf, scvtf, fmov */
+	TYPED(0x00087000, 0x00000000, MOVE, SF, ONE, X1),		/* fcvtau, fcvtas, fcvtms */
+	TYPED(0x00280000, 0x00080000, MOVE, SF, ONE, X1),		/* fcvtzs, fcvtzu */
+	TYPED(0x00045000, 0x00044000, FP, FTYPE, ONE, X1),		/* frintn, frintm, frintx */
+	TYPED(0x000a3000, 0x000a0000, MOVE, SF, ONE, X1),		/* fcvtnu, fcvtns, fcvtas */
+	TYPED(0x00200000, 0x00000000, MOVE, FTYPE, ONE, X1),		/* scvtf, ucvtf */
+	TYPED(0x00003000, 0x00002000, OTHER, FTYPE, ONE, X1),		/* fcmp, fcmpe */
+	TYPED(0x00035000, 0x00014000, FP, FTYPE, ONE, X1),		/* fneg, fsqrt, frint64z */
+	TYPED(0x00004000, 0x00000000, MOVE, FTYPE, ONE, X1),		/* scvtf, ucvtf, fmov */
+	TYPED(0x00029000, 0x00008000, FP, FTYPE, ONE, X1),		/* fabs, frint32x */
+	TYPED(0x000a0000, 0x00000000, MOVE, FTYPE, ONE, X1),		/* fmov */
+	TYPED(0x00011000, 0x00010000, MOVE, H, ONE, X1),		/* fcvt, bfcvt */
+	TYPED(0x00021000, 0x00000000, FP, SZ, ONE, X1),			/* frint32z */
+	TYPED(0x00009000, 0x00000000, MOVE, S, ONE, X1),		/* fcvt */
+	TYPED(0x00001000, 0x00000000, MOVE, D, ONE, X1),		/* fcvt */
+	TYPED(0x00000000, 0x00000000, MOVE, FTYPE, ONE, X1),		/* fmov */
+};
+
+static const struct op_rule fp_fused[] = {
+	TYPED(0x00000000, 0x00000000, FP_FUSED, FTYPE, ONE, X1),	/* fmadd, fmsub, fnmadd */
 };
 
 static const struct op_rule sve_compare[] = {
-	UNDER(0x00000000, 0x00000000, INT, SIZE, Z, X1, PG),		/* cmphi, cmplo, cmphs */
+	UNDER(0x00000000, 0x00000000, INT, SIZE, Z, X1, PG),		/* cmphi, cmphs, cmpls */
 };
 
 static const struct op_rule sve_predicate[] = {
-	PLAIN(0x0020a010, 0x00200010, OTHER),				/* whilelt, whilehs */
-	TYPED(0x0030c000, 0x0020c000, INT, SIZE, Z, X1),		/* add, sub, subr */
-	PLAIN(0x0020c000, 0x00004000, OTHER),				/* ands, bics, eors */
-	PLAIN(0x00a0c000, 0x00200000, OTHER),				/* whilewr, whilege */
-	PLAIN(0x0000c010, 0x00004010, OTHER),				/* whilehs, whilelo */
-	PLAIN(0x00284800, 0x00280800, OTHER),				/* uqdecp, sqdecp, decp */
-	PLAIN(0x00388200, 0x00208000, OTHER),				/* lastp, firstp, cntp */
-	UNDER(0x00204000, 0x00000000, INT, SIZE, Z, X1, PG),		/* cmpge, cmpne, cmpgt */
-	PLAIN(0x00383000, 0x00182000, OTHER),				/* ptrues, ptrue, pfalse */
-	TYPED(0x0008d000, 0x00088000, INT, SIZE, Z, X1),		/* uqdecp, incp, decp */
-	PLAIN(0x00006000, 0x00000000, OTHER),				/* whilege, whilelt */
-	PLAIN(0x00201000, 0x00000000, OTHER),				/* brkpa, brkpas, brkpb */
-	PLAIN(0x00005000, 0x00000000, NONE),				/* ctermeq, ctermne */
-	PLAIN(0x00004000, 0x00000000, OTHER),				/* whilerw, whilewr */
-	PLAIN(0x00100000, 0x00000000, OTHER),				/* psel, brkpas, brkpa */
-	TYPED(0x00288000, 0x00208000, INT, SIZE, Z, X1),		/* mul */
-	TYPED(0x0001a000, 0x00018000, MOVE, SIZE, Z, X1),		/* fmov */
-	PLAIN(0x0020a000, 0x00208000, MOVE),				/* mov */
-	PLAIN(0x00008000, 0x00000000, OTHER),				/* psel */
-	PLAIN(0x00210000, 0x00000000, OTHER),				/* ptest, rdffr, rdffrs */
-	PLAIN(0x00000400, 0x00000400, MOVE),				/* mov */
-	PLAIN(0x00200000, 0x00000000, OTHER),				/* rdffr */
-	PLAIN(0x00000800, 0x00000800, MOVE),				/* mov */
-	PLAIN(0x00001000, 0x00001000, MOVE),				/* mov */
+	PLAIN(0x0020a000, 0x00200000, OTHER),				/* whilegt, whilels */
+	PLAIN(0x0000c000, 0x00004000, OTHER),				/* whilele, whilehs */
+	TYPED(0x00304000, 0x00204000, INT, SIZE, Z, X1),		/* add, sub, uqsub */
+	PLAIN(0x00300800, 0x00200800, OTHER),				/* sqincp, uqincp, sqdecp */
+	UNDER(0x00204000, 0x00000000, INT, SIZE, Z, X1, PG),		/* cmpgt, cmpge, cmpne */
+	PLAIN(0x00005000, 0x00001000, OTHER),				/* whilerw, whilewr */
+	PLAIN(0x00200000, 0x00000000, OTHER),				/* ptrues, ptrue, pnext */
+	TYPED(0x00182000, 0x00080000, INT, SIZE, Z, X1),		/* decp, sqincp, incp */
+	PLAIN(0x00108000, 0x00008000, OTHER),				/* cntp, firstp, lastp */
+	PLAIN(0x00008000, 0x00000000, NONE),				/* ctermeq, ctermne */
+	TYPED(0x00080000, 0x00000000, INT, SIZE, Z, X1),		/* mul */
+	PLAIN(0x00012000, 0x00000000, MOVE),				/* mov */
+	TYPED(0x00010000, 0x00010000, MOVE, SIZE, Z, X1),		/* fmov */
 	PLAIN(0x00000200, 0x00000200, MOVE),				/* mov */
-	TYPED(0x000000a0, 0x00000000, MOVE, SIZE, Z, X1),		/* mov */
+	TYPED(0x00001de0, 0x00000000, MOVE, SIZE, Z, X1),		/* mov */
 	PLAIN(0x00000000, 0x00000000, MOVE),				/* mov */
 };
 
+static const struct op_rule ldst_pair[] = {
+	PLAIN(0x80400000, 0x80000000, STORE),				/* sttp, stp, sttnp */
+	PLAIN(0x80000000, 0x80000000, LOAD),				/* ldtp, ldp, ldtnp */
+	TYPED(0x40400000, 0x00000000, STORE, S, ONE, X1),		/* stp, stnp */
+	TYPED(0x00400000, 0x00000000, STORE, D, ONE, X1),		/* stp, stnp */
+	TYPED(0x40000000, 0x00000000, LOAD, S, ONE, X1),		/* ldp, ldnp */
+	TYPED(0x00000000, 0x00000000, LOAD, D, ONE, X1),		/* ldp, ldnp */
+};
+
+static const struct op_rule asimd_unsigned[] = {
+	TYPED(0x00205400, 0x00200400, INT, SIZE, Q, X1),		/* uqsub, cmeq, sub */
+	TYPED(0x0020c400, 0x00204400, INT, SIZE, Q, X1),		/* uqshl, ushl, urshl */
+	TYPED(0x00201c00, 0x00201000, INT, SIZE_X2, V, X1),		/* usubw2, usubw, uabdl */
+	TYPED(0x00215400, 0x00201000, INT, SIZE, Q, X1),		/* usqadd, neg, cmle */
+	TYPED(0x0000cc00, 0x00008000, INT_FUSED, SIZE_X2, V, X1),	/* umlsl2, umlal2, umlal */
+	TYPED(0x00205400, 0x00205400, FP, SZ, Q, X1),			/* fscale, famin, fmul */
+	TYPED(0x00609000, 0x00401000, FP, H, Q, X1),			/* faddp, fmaxp, fdiv */
+	TYPED(0x0020c800, 0x00204000, INT, SIZE, V, HALF),		/* raddhn2, raddhn */
+	TYPED(0x00200c00, 0x00200000, INT, SIZE_X2, V, X1),		/* usubl2, usubl, uaddl */
+	TYPED(0x00208800, 0x00200000, INT, SIZE, Q, X1),		/* cmhi, urhadd */
+	TYPED(0x00206400, 0x00206400, OTHER, SZ, Q, X1),		/* facge, fcmge, fcmgt */
+	TYPED(0x0000e800, 0x00008000, INT_FUSED, SIZE, Q, X1),		/* mls, sqrdmlah, udot */
+	TYPED(0x0008e400, 0x0000e000, FP, IMMH, Q, X1),			/* fsqrt, frint64x, fneg */
+	TYPED(0x0021b000, 0x00203000, INT, SIZE, Q, X1),		/* sqneg, cmhs */
+	TYPED(0x0001c400, 0x00008000, INT, SIZE, Q, X1),		/* cmge, umaxv */
+	TYPED(0x0060a000, 0x00402000, OTHER, AT_13, Q, X1),		/* fcmge, facge, fcmgt */
+	PLAIN(0x0020a400, 0x00200400, INT),				/* eor, bsl, bit */
+	TYPED(0x0008e400, 0x00008000, FP, SZ, Q, X1),			/* frintx, frinti, frinta */
+	TYPED(0x00908400, 0x00008000, MOVE, IMMH, Q, X1),		/* fcvtnu, fcvtmu, fcvtau */
+	TYPED(0x0020e000, 0x0000c000, FP_FUSED, SIZE, Q, X1),		/* fcmla */
+	TYPED(0x0021a000, 0x00202000, INT, SIZE_X2, Q, X1),		/* uaddlp, uadalp */
+	TYPED(0x00307000, 0x00207000, MOVE, H, V, X1),			/* bf1cvtl, f2cvtl2 */
+	TYPED(0x0040c800, 0x0000c000, FP, S, Q, X1),			/* fminnmp, fmaxnmp */
+	TYPED(0x00202400, 0x00202400, INT, SIZE, Q, X1),		/* sqrdmulh, cmhs */
+	TYPED(0x00619000, 0x00210000, MOVE, SIZE, V, HALF),		/* sqxtun, sqxtun2, uqxtn */
+	TYPED(0x00486000, 0x00482000, MOVE, H, Q, X1),			/* fcvtnu, fcvtzu, fcvtmu */
+	TYPED(0x0021d000, 0x00204000, INT, SIZE, Q, X1),		/* clz */
+	TYPED(0x00219000, 0x00211000, INT, SIZE_X2, V, X1),		/* shll, shll2 */
+	TYPED(0x00504400, 0x00000000, MOVE, SIZE, Q, X1),		/* fcvtzu, rev32, fcvtpu */
+	TYPED(0x00684000, 0x00680000, FP, H, Q, X1),			/* frintx, frinti, frinta */
+	TYPED(0x00910400, 0x00800000, OTHER, SIZE, Q, X1),		/* fcmle, fcmge */
+	TYPED(0x0020c000, 0x00008000, INT_FUSED, SIZE, Q, X1),		/* sqrdmlsh, ummla */
+	TYPED(0x00408400, 0x00000400, MOVE, IMM5, ONE, X1),		/* mov */
+	TYPED(0x00204c00, 0x00204c00, FP_FUSED, S, Q, X1),		/* fmlsl2, fmlal2 */
+	TYPED(0x00611000, 0x00210000, INT, SIZE, Q, X1),		/* uminv, ursqrte */
+	TYPED(0x00e00800, 0x00400000, FP, SIZE, Q, X1),			/* fcadd, fmaxnmp */
+	TYPED(0x4008e000, 0x4000c000, FP, SZ, V, X1),			/* frsqrte, fmaxnmv */
+	TYPED(0x00880400, 0x00080000, MOVE, SIZE, Q, X1),		/* ucvtf, fcvtau, ext */
+	TYPED(0x00a08000, 0x00008000, FP_FUSED, SIZE_X2, Q, X1),	/* bfdot, fmmla, bfmmla */
+	TYPED(0x00209000, 0x00201000, INT, SIZE_HALF, Q, X1),		/* mvn, rbit */
+	TYPED(0x00090400, 0x00090000, FP, FTYPE, Q, X1),		/* frsqrte, fsqrt */
+	TYPED(0x00082400, 0x00080000, OTHER, H, Q, X1),			/* fcmle, fcmge */
+	TYPED(0x00008800, 0x00008000, FP, SZ, Q, X1),			/* fcadd, fmaxnmp */
+	TYPED(0x00208000, 0x00008000, FP_FUSED, S, V, X1),		/* fmmla, bfmlalt */
+	TYPED(0x00802000, 0x00800000, FP, AT_10, Q, X1),		/* fminnmp, frsqrte */
+	TYPED(0x00018000, 0x00000000, MOVE, SIZE, Q, X1),		/* rev32, ext */
+	PLAIN(0x00000400, 0x00000400, CRYPTO),				/* pmul */
+	TYPED(0x00506000, 0x00406000, MOVE, TSZ, ONE, X2),		/* fcvtxn, fcvtxn2 */
+	TYPED(0x00408000, 0x00400000, MOVE, SIZE, V, HALF),		/* sqxtun, sqxtun2, uqxtn */
+	TYPED(0x00100000, 0x00000000, MOVE, SIZE, Q, X1),		/* fcvtzu, fcvtpu, ext */
+	TYPED(0x00401000, 0x00400000, INT, H, Q, X1),			/* uminv */
+	TYPED(0x00800000, 0x00800000, FP, H, Q, X1),			/* fneg */
+	TYPED(0x00000000, 0x00000000, MOVE, B, Q, X1),			/* ext */
+};
+
+static const struct op_rule ldst_register[] = {
+	TYPED(0x00c00800, 0x00400800, LOAD, LDST, ONE, X1),		/* ldr */
+	TYPED(0x00800800, 0x00000800, STORE, LDST, ONE, X1),		/* str */
+	TYPED(0x81200800, 0x00200000, FP, H, ONE, X1),			/* ldbfmaxl, ldfmaxl */
+	TYPED(0x81200000, 0x80200000, FP, LDST, ONE, X1),		/* ldfmax, ldfmaxl */
+	PLAIN(0x00c00000, 0x00800000, STORE),				/* str, stur */
+	PLAIN(0x00800000, 0x00800000, LOAD),				/* ldr, ldur */
+	TYPED(0x00400000, 0x00000000, STORE, LDST, ONE, X1),		/* str, stur */
+	TYPED(0x00000000, 0x00000000, LOAD, LDST, ONE, X1),		/* ldr, ldur */
+};
+
 static const struct op_rule sve2_multiply[] = {
-	UNDER(0x0020c000, 0x00008000, INT, SIZE, Z, X1, PG),		/* srshl, urshl, srshlr */
-	TYPED(0x00208000, 0x00000000, INT_FUSED, SIZE, Z, X1),		/* cmla, sqrdcmlah, cdot */
-	TYPED(0x00804000, 0x00800000, INT_FUSED, SIZE, Z, X1),		/* sqdmlalb, sqdmlalt */
-	TYPED(0x00202000, 0x00002000, MOVE, SIZE, Z, X1),		/* zipq1, zipq2, uzpq1 */
-	TYPED(0x00a08000, 0x00a08000, INT, SIZE, Z, X1),		/* smullb, smullt, umullb */
+	UNDER(0x0020c000, 0x00008000, INT, SIZE, Z, X1, PG),		/* sqneg, sqabs, uhsubr */
+	TYPED(0x00208000, 0x00000000, INT_FUSED, SIZE, Z, X1),		/* cmla, sqrdcmlah */
+	TYPED(0x00804000, 0x00800000, INT_FUSED, SIZE, Z, X1),		/* smlalb, umlalb, smlslb */
+	TYPED(0x00202000, 0x00002000, MOVE, SIZE, Z, X1),		/* zipq1, uzpq1, zipq2 */
+	TYPED(0x00a08000, 0x00a08000, INT, SIZE, Z, X1),		/* sqdmullb, sqdmullt */
 	TYPED(0x00201800, 0x00000000, INT, SIZE, Z, X1),		/* sclamp, uclamp */
-	TYPED(0x00004000, 0x00000000, INT_FUSED, H, Z, X1),		/* sdot, udot, mla */
-	TYPED(0x00003000, 0x00000000, INT_FUSED, SZ, Z, X1),		/* cdot, sdot, udot */
+	TYPED(0x00007000, 0x00004000, INT_FUSED, SZ, Z, X1),		/* cdot, udot, sdot */
 	TYPED(0x00200400, 0x00000400, INT, SIZE, Z, X1),		/* sabal, uabal */
+	TYPED(0x00004000, 0x00000000, INT_FUSED, H, Z, X1),		/* sdot, udot, mla */
 	TYPED(0x00008000, 0x00000000, INT_FUSED, SIZE_HALF, Z, X1),	/* cmla, sqrdcmlah */
-	TYPED(0x00800000, 0x00000000, INT, H, Z, X1),			/* sqdmulh, sqrdmulh, mul */
-	TYPED(0x00000000, 0x00000000, INT_FUSED, D, Z, X1),		/* mlapt, madpt */
+	TYPED(0x00800000, 0x00000000, INT, H, Z, X1),			/* mul, sqdmulh, sqrdmulh */
+	TYPED(0x00000000, 0x00000000, INT_FUSED, D, Z, X1),		/* madpt, mlapt */
 };
 
 static const struct op_rule sve2_widen_narrow[] = {
-	TYPED(0x0020a000, 0x00000000, INT, SIZE, Z, X1),		/* saddlb, saddlt, uaddlb */
-	TYPED(0x00a0c000, 0x00200000, INT, TSZ, Z, HALF),		/* sqshrunb, sqshrunt */
-	TYPED(0x0020e000, 0x00206000, INT, SIZE_HALF, Z, HALF),		/* addhnb, addhnt */
-	TYPED(0x00e00800, 0x00c00000, INT, SIZE, Z, X1),		/* ssra, usra, sri */
-	TYPED(0x00209000, 0x00001000, INT, SIZE, Z, X1),		/* sabdlb, sabdlt, uabdlb */
-	TYPED(0x00203000, 0x00000000, INT, SIZE, Z, X1),		/* saddlbt, ssublbt */
-	TYPED(0x0020d000, 0x0000c000, INT, TSZ, Z, X1),			/* srsra, ursra, ssra */
-	PLAIN(0x00007800, 0x00006800, CRYPTO),				/* pmullb, pmullt, aese */
-	TYPED(0x00205800, 0x00001000, INT, SIZE, Z, X1),		/* eorbt, eortb, bext */
-	TYPED(0x00204800, 0x00004800, INT, SIZE, Z, X1),		/* saba, uaba, cadd */
-	TYPED(0x00205000, 0x00000000, INT, TSZ_X2, Z, X1),		/* sshllb, sshllt, ushllb */
-	TYPED(0x0020a800, 0x0000a000, INT, TSZ, Z, X1),			/* sri, sli */
+	TYPED(0x00209000, 0x00001000, INT, SIZE, Z, X1),		/* umullb, umullt, ssublb */
+	TYPED(0x00a0c000, 0x00200000, INT, TSZ, Z, HALF),		/* sqrshrunb, shrnb */
+	TYPED(0x00203000, 0x00000000, INT, SIZE, Z, X1),		/* saddwt, saddwb, uaddwt */
+	TYPED(0x0020e000, 0x00206000, INT, SIZE_HALF, Z, HALF),		/* addhnb, rsubhnb */
+	TYPED(0x0020d000, 0x0000c000, INT, TSZ, Z, X1),			/* srsra, ssra, ursra */
+	TYPED(0x00205800, 0x00005800, INT, SIZE, Z, X1),		/* saba, uaba, cadd */
+	TYPED(0x00205800, 0x00001000, INT, SIZE, Z, X1),		/* bext, eorbt, bdep */
+	PLAIN(0x00006800, 0x00006800, CRYPTO),				/* pmullb, pmullt, aesemc */
+	TYPED(0x00a18000, 0x00200000, MOVE, TSZ, Z, HALF),		/* sqxtnb, uqxtnb, sqxtnt */
+	TYPED(0x00209000, 0x00008000, INT, TSZ_X2, Z, X1),		/* sshllb, ushllb, ushllt */
+	TYPED(0x00206000, 0x00004000, INT, SZ, Z, X1),			/* sbclt, sbclb, adclb */
+	TYPED(0x0020c000, 0x0000c000, INT, TSZ, Z, X1),			/* sri, sli */
 	TYPED(0x00202000, 0x00002000, INT, SIZE, Z, X1),		/* bgrp, sqdmullb */
-	TYPED(0x0010c000, 0x00000000, INT, B, Z, X1),			/* sqshrun, sqrshrn */
-	TYPED(0x00200800, 0x00000000, INT, SZ, Z, X1),			/* adclb, adclt, sbclb */
-	TYPED(0x00808000, 0x00800000, INT, H, Z, X1),			/* uqrshrn, uqshrn */
-	UNDER(0x0020a000, 0x00208000, INT, SIZE, Z, X1, PG),		/* histcnt, nmatch, match */
-	PLAIN(0x0000c000, 0x0000c000, CRYPTO),				/* pmlal, pmull, sm4ekey */
-	TYPED(0x00018000, 0x00000000, MOVE, TSZ, Z, HALF),		/* sqxtnb, sqxtnt, uqxtnb */
-	TYPED(0x00008000, 0x00000000, MOVE, H, Z, X1),			/* sqcvtun, sqcvtn */
-	TYPED(0x00200000, 0x00000000, INT_FUSED, S, Z, X1),		/* smmla, usmmla, ummla */
-	TYPED(0x00001800, 0x00001000, MOVE, AT_10, Z, X1),		/* luti2, luti4 */
-	TYPED(0x00400800, 0x00400800, MOVE, H, Z, X1),			/* luti2, luti4, luti6 */
-	TYPED(0x00001400, 0x00000400, MOVE, B, Z, X1),			/* luti4, luti6 */
-	TYPED(0x00000800, 0x00000800, MOVE, H, Z, X1),			/* luti2, luti4 */
-	TYPED(0x00000000, 0x00000000, INT, SIZE, Z, X1),		/* histseg */
+	UNDER(0x0020a000, 0x00208000, INT, SIZE, Z, X1, PG),		/* match, nmatch, histcnt */
+	TYPED(0x00908000, 0x00900000, INT, H, Z, X1),			/* sqshrn, sqshrun */
+	TYPED(0x00808000, 0x00800000, INT, B, Z, X1),			/* sqshrn, sqrshrn */
+	PLAIN(0x0000c000, 0x0000c000, CRYPTO),				/* sm4ekey, rax1, aesd */
+	TYPED(0x00200000, 0x00000000, INT_FUSED, S, Z, X1),		/* usmmla, ummla, smmla */
+	TYPED(0x00009800, 0x00009000, MOVE, AT_10, Z, X1),		/* luti4, luti2 */
+	TYPED(0x00001000, 0x00001000, MOVE, H, Z, X1),			/* luti4, sqcvtun, luti2 */
+	TYPED(0x00800c00, 0x00000c00, MOVE, SIZE, Z, X1),		/* luti6 */
+	TYPED(0x00000800, 0x00000800, MOVE, H, Z, X1),			/* luti2, uqcvtn, luti6 */
+	TYPED(0x00408000, 0x00008000, INT, B, Z, X1),			/* histseg */
+	TYPED(0x00400000, 0x00400000, MOVE, B, Z, X1),			/* luti4 */
+	TYPED(0x00000000, 0x00000000, MOVE, H, Z, X1),			/* sqcvtn */
+};
+
+static const struct op_rule asimd_scalar[] = {
+	TYPED(0x00208400, 0x00200400, INT, SIZE, ONE, X1),		/* sqshl, uqshl, sqadd */
+	TYPED(0x00113c00, 0x00003800, INT, SIZE, ONE, X1),		/* sqabs, usqadd, suqadd */
+	TYPED(0x00898c00, 0x00018800, MOVE, SZ, ONE, X1),		/* fcvtas, ucvtf, fcvtmu */
+	TYPED(0x0010d000, 0x0000c000, OTHER, SZ, ONE, X1),		/* fcmgt, fcmge, fcmlt */
+	TYPED(0x00114c00, 0x00010800, MOVE, SIZE, ONE, X1),		/* sqxtun, fcvtzs, fcvtpu */
+	TYPED(0x00204400, 0x00200400, INT, SIZE, ONE, X1),		/* sqdmulh, sqrdmulh */
+	PLAIN(0x00200400, 0x00000000, CRYPTO),				/* sha1c, sha1p, sha1m */
+	TYPED(0x20180400, 0x20100000, FP, SZ, ONE, X2),			/* fmaxnmp, fminnmp */
+	TYPED(0x00403400, 0x00402400, OTHER, AT_13, ONE, X1),		/* facgt, facge, fcmge */
+	TYPED(0x00812c00, 0x00010800, MOVE, SIZE, ONE, X1),		/* uqxtn, sqxtn, ucvtf */
+	TYPED(0x00294800, 0x00290800, MOVE, AT_13, ONE, X1),		/* fcvtzs, fcvtns, fcvtnu */
+	TYPED(0x00118c00, 0x00018800, FP, SZ, ONE, X1),			/* frecpe, frsqrte */
+	TYPED(0x00203400, 0x00203400, FP_FUSED, SZ, ONE, X1),		/* frsqrts, frecps */
+	TYPED(0x00d04400, 0x00c00000, INT, TSZ, ONE, X1),		/* cmgt, cmeq, cmge */
+	TYPED(0x00d10400, 0x00d00000, OTHER, H, ONE, X1),		/* fcmge, fcmgt, fcmlt */
+	TYPED(0x00202400, 0x00200400, FP, SZ, ONE, X1),			/* fmulx, fabd */
+	TYPED(0x00004c00, 0x00000000, INT_FUSED, SIZE_X2, ONE, X1),	/* sqdmlsl, sqdmlal */
+	TYPED(0x00500c00, 0x00100800, FP, H, ONE, X2),			/* fmaxnmp, fmaxp, faddp */
+	TYPED(0x00014800, 0x00004800, OTHER, SZ, ONE, X1),		/* fcmle, fcmeq, facgt */
+	TYPED(0x00208000, 0x00008000, INT_FUSED, SIZE, ONE, X1),	/* sqrdmlah, sqrdmlsh */
+	TYPED(0x00600000, 0x00000000, MOVE, IMM5, ONE, X1),		/* mov */
+	TYPED(0x00402800, 0x00400800, FP, H, ONE, X1),			/* fmulx, frecpe, frsqrte */
+	TYPED(0x00181000, 0x00000000, MOVE, S, ONE, X1),		/* fcvtxn, sqxtn, uqxtn */
+	PLAIN(0x00d00000, 0x00000000, CRYPTO),				/* sha1h, sha1su1 */
+	TYPED(0x20002000, 0x00000000, INT, SIZE_X2, ONE, X1),		/* sqdmull */
+	TYPED(0x20200000, 0x00000000, FP_FUSED, H, ONE, X1),		/* frecps, frsqrts */
+	TYPED(0x00400000, 0x00000000, OTHER, S, ONE, X1),		/* fcmeq, fcmgt, fcmge */
+	TYPED(0x00080000, 0x00080000, FP, H, ONE, X1),			/* frecpx, fabd */
+	TYPED(0x20000000, 0x00000000, INT, D, Q, X1),			/* addp */
+	TYPED(0x00000000, 0x00000000, FP, H, ONE, X1),			/* fabd */
+};
+
+static const struct op_rule asimd_scalar_indexed[] = {
+	TYPED(0x00004400, 0x00000400, INT, IMMH, ONE, X1),		/* uqrshrn, sqshrun */
+	TYPED(0x00008400, 0x00000400, INT, IMMH, ONE, X1),		/* sqshlu, uqshl, sqshl */
+	TYPED(0x00000400, 0x00000400, MOVE, IMMH, ONE, X1),		/* ucvtf, scvtf, fcvtzs */
+	TYPED(0x0080a000, 0x00800000, FP_FUSED, SIZE, ONE, X1),		/* fmla, fmls */
+	TYPED(0x0000a000, 0x00002000, INT_FUSED, SIZE_X2, ONE, X1),	/* sqdmlal, sqdmlsl */
+	TYPED(0x00806000, 0x00800000, FP, SIZE, ONE, X1),		/* fmul, fmulx */
+	TYPED(0x2000c000, 0x0000c000, INT, SIZE, ONE, X1),		/* sqrdmulh, sqdmulh */
+	TYPED(0x20004000, 0x20004000, INT_FUSED, SIZE, ONE, X1),	/* sqrdmlah, sqrdmlsh */
+	TYPED(0x0000a000, 0x00008000, FP, H, ONE, X1),			/* fmul, fmulx */
+	TYPED(0x00008000, 0x00000000, FP_FUSED, H, ONE, X1),		/* fmla, fmls */
+	TYPED(0x00000000, 0x00000000, INT, SIZE_X2, ONE, X1),		/* sqdmull */
 };
 
 static const struct op_rule sve_fp_widen[] = {
+	UNDER(0x00388000, 0x00108000, FP, SIZE, Z, X1, PG),		/* fmaxnmqv, fmaxnmp */
+	UNDER(0x00368000, 0x00108000, FP, SIZE, Z, X1, PG),		/* frintn, frintp, frintm */
+	TYPED(0x00a0d000, 0x00a04000, FP_FUSED, S, Z, X1),		/* fmlalb, fmlalt */
+	TYPED(0x00e08400, 0x00208000, FP_FUSED, S, Z, X1),		/* fmlallbb, fdot, fmmla */
+	TYPED(0x00a0c800, 0x00a08000, FP_FUSED, S, Z, X1),		/* bfmlalb, fmlslb */
+	UNDER(0x00358000, 0x00118000, FP, SIZE, Z, X1, PG),		/* frecpx, fsqrt */
 	UNDER(0x00208000, 0x00000000, FP_FUSED, SIZE, Z, X1, PG),	/* fcmla */
-	UNDER(0x00380000, 0x00100000, FP, SIZE, Z, X1, PG),		/* faddp, faddqv, fmaxnmp */
-	UNDER(0x00360000, 0x00100000, FP, SIZE, Z, X1, PG),		/* frintn, frintp, frintm */
-	TYPED(0x00e08400, 0x00208000, FP_FUSED, SZ, Z, X1),		/* fmlallbb, fdot */
-	TYPED(0x0080d000, 0x00804000, FP_FUSED, S, Z, X1),		/* fmlalb, fmlalt, fmlslb */
 	UNDER(0x00b12000, 0x00802000, MOVE, SIZE_HALF, Z, HALF, PG),	/* fcvtnt, bfcvtnt */
-	UNDER(0x00350000, 0x00110000, FP, SIZE, Z, X1, PG),		/* frecpx, fsqrt */
-	UNDER(0x00a42000, 0x00802000, MOVE, SIZE, Z, X1, PG),		/* fcvtlt, fcvt */
-	TYPED(0x00e03800, 0x00a00000, FP_FUSED, SIZE, Z, X1),		/* fmlalltb, fmla, fmls */
-	TYPED(0x00606000, 0x00200000, FP_FUSED, H, Z, X1),		/* fcmla, fmla, fmls */
-	TYPED(0x0020c000, 0x00208000, FP_FUSED, S, Z, X1),		/* bfdot, fdot, fmlslb */
-	TYPED(0x00207000, 0x00200000, FP_FUSED, SIZE, Z, X1),		/* fmla, fmls, bfmla */
-	TYPED(0x00602000, 0x00600000, FP_FUSED, S, Z, X1),		/* fmlallbt, fcmla */
-	TYPED(0x00408000, 0x00400000, FP, SIZE, Z, X1),			/* fmul, bfmul, fclamp */
-	UNDER(0x00e40000, 0x00840000, MOVE, SIZE, Z, X1, PG),		/* scvtf, ucvtf, fcvtzs */
-	UNDER(0x00624000, 0x00000000, FP, SZ, Z, X1, PG),		/* fcadd, frint32z */
-	UNDER(0x00a44000, 0x00844000, MOVE, SIZE, Z, X1, PG),		/* scvtf, ucvtf, fcvtzs */
-	UNDER(0x00e50000, 0x00440000, MOVE, SIZE, Z, X1, PG),		/* scvtf, ucvtf, fcvtzs */
-	UNDER(0x00434000, 0x00430000, MOVE, TSZ, Z, X1, PG),		/* fcvtzs, fcvtzu */
+	UNDER(0x00a30000, 0x00830000, MOVE, SIZE, Z, X1, PG),		/* fcvtzu, fcvtzs, fcvtlt */
+	UNDER(0x00a42000, 0x00802000, MOVE, SIZE, Z, X1, PG),		/* fcvt, fcvtlt */
+	TYPED(0x00606000, 0x00604000, FP_FUSED, S, Z, X1),		/* fmlallbt, fmlalltt */
+	TYPED(0x00a03800, 0x00a00000, FP_FUSED, SIZE, Z, X1),		/* fmla, fmls, fmlalltb */
+	TYPED(0x0080e000, 0x00000000, FP_FUSED, H, Z, X1),		/* fmls, fmla, bfmla */
+	TYPED(0x00a01000, 0x00a01000, FP_FUSED, SIZE_HALF, Z, X1),	/* fcmla, fmlalt */
+	TYPED(0x00408000, 0x00400000, FP, SIZE, Z, X1),			/* fclamp, fmul, bfmul */
+	UNDER(0x00670000, 0x00440000, MOVE, SIZE, Z, X1, PG),		/* scvtf, ucvtf */
+	UNDER(0x00c44000, 0x00c40000, MOVE, S, Z, HALF, PG),		/* scvtf, ucvtf, fcvtzs */
+	UNDER(0x00b10000, 0x00910000, MOVE, SZ, Z, X1, PG),		/* scvtf, ucvtf */
+	UNDER(0x00624000, 0x00000000, FP, SZ, Z, X1, PG),		/* fcadd, frint64x */
 	UNDER(0x00620000, 0x00000000, FP, D, Z, X1, PG),		/* frint32z, frint32x */
+	TYPED(0x00a06000, 0x00200000, FP_FUSED, SIZE_X2, Z, X1),	/* fdot, bfdot */
+	TYPED(0x0020a400, 0x0020a000, FP_FUSED, H, Z, X1),		/* fmmla, bfmmla */
+	TYPED(0x0060c000, 0x0020c000, FP_FUSED, SZ, Z, X1),		/* fmmla, fmlalltb */
 	UNDER(0x00640000, 0x00040000, FP, AT_13, Z, X1, PG),		/* flogb */
 	UNDER(0x00e00000, 0x00000000, MOVE, SZ, Z, HALF, PG),		/* fcvtxnt, fcvtx */
-	TYPED(0x00608400, 0x00208400, FP_FUSED, S, Z, X1),		/* fmlallbb, fmmla */
-	TYPED(0x00a04400, 0x00204400, FP_FUSED, SIZE_X2, Z, X1),	/* fdot, fmlalb, bfmmla */
-	TYPED(0x00a04c00, 0x00a04000, FP_FUSED, MSZ, Z, X1),		/* fmlalt, fmmla, bfmmla */
-	TYPED(0x00208000, 0x00208000, FP_FUSED, SIZE, Z, X1),		/* fmmla, fmlalltb */
-	UNDER(0x00600000, 0x00000000, MOVE, SIZE_HALF, Z, HALF, PG),	/* fcvt, bfcvt */
-	UNDER(0x00a60000, 0x00860000, MOVE, SIZE_HALF, Z, HALF, PG),	/* fcvtzs, fcvtzu */
-	UNDER(0x00260000, 0x00060000, MOVE, D, Z, X1, PG),		/* fcvtzs, fcvtzu */
-	UNDER(0x00b10000, 0x00910000, MOVE, SIZE_HALF, Z, HALF, PG),	/* scvtf, ucvtf */
-	UNDER(0x00a04000, 0x00004000, MOVE, H, Z, QUARTER, PG),		/* scvtf, ucvtf */
-	TYPED(0x00c02000, 0x00802000, FP, SIZE, Z, X1),			/* fmul, fclamp */
-	UNDER(0x00280000, 0x00000000, FP, SIZE, Z, X1, PG),		/* fcadd */
-	UNDER(0x00210000, 0x00010000, MOVE, H, Z, HALF, PG),		/* scvtf, ucvtf */
-	UNDER(0x00220000, 0x00000000, MOVE, D, Z, X1, PG),		/* scvtf, ucvtf */
-	TYPED(0x00002000, 0x00002000, FP, H, Z, X1),			/* fmul, bfclamp, bfmul */
-	TYPED(0x00401000, 0x00001000, FP_FUSED, H, Z, X1),		/* fmlalt, fmlalb */
-	TYPED(0x00800000, 0x00000000, FP_FUSED, S, Z, X1),		/* fdot */
-	UNDER(0x00004000, 0x00004000, MOVE, AT_13, Z, HALF, PG),	/* fcvt */
-	UNDER(0x00000000, 0x00000000, MOVE, H, Z, QUARTER, PG),		/* fcvt */
+	TYPED(0x00a04400, 0x00204400, FP_FUSED, SIZE_X2, Z, X1),	/* fdot, bfmmla, fmlalb */
+	UNDER(0x00904000, 0x00000000, FP, H, Z, X1, PG),		/* fcadd, bfclamp, fmul */
+	TYPED(0x00808000, 0x00800000, FP, S, Z, X1),			/* fclamp, fmul */
+	TYPED(0x00a00000, 0x00a00000, FP_FUSED, ESZ, Z, X1),		/* fmmla, fmlalb */
+	UNDER(0x00424000, 0x00404000, MOVE, H, Z, QUARTER, PG),		/* scvtf, ucvtf */
+	UNDER(0x00460000, 0x00440000, MOVE, H, Z, HALF, PG),		/* scvtf, ucvtf */
+	UNDER(0x00444000, 0x00440000, MOVE, S, Z, X1, PG),		/* fcvtzs, fcvtzu */
+	UNDER(0x00430000, 0x00430000, MOVE, D, Z, X1, PG),		/* fcvtzu, fcvtzs */
+	UNDER(0x00c00000, 0x00800000, MOVE, SIZE_HALF, Z, HALF, PG),	/* fcvt, bfcvt */
+	UNDER(0x00440000, 0x00440000, MOVE, H, Z, X1, PG),		/* fcvtzu, fcvtzs */
+	UNDER(0x00084000, 0x00000000, FP, TSZ, Z, X1, PG),		/* fcadd, bfclamp, fmul */
+	UNDER(0x00804000, 0x00800000, MOVE, H, Z, QUARTER, PG),		/* fcvt */
+	TYPED(0x00805000, 0x00004000, FP_FUSED, S, Z, X1),		/* fdot */
+	UNDER(0x00800000, 0x00800000, MOVE, S, Z, HALF, PG),		/* fcvt */
+	TYPED(0x00004000, 0x00004000, FP_FUSED, H, Z, X1),		/* fmlalb */
+	TYPED(0x00000000, 0x00000000, FP, H, Z, X1),			/* bfclamp, bfmul, fmul */
 };
 
 static const struct op_rule sve_fp[] = {
-	UNDER(0x0078c000, 0x00408000, FP, SIZE, Z, X1, PG),		/* fadd, frintn, fsub */
-	UNDER(0x00a8e000, 0x00888000, FP, SIZE, Z, X1, PG),		/* fmin, fmul, fminnm */
-	UNDER(0x00386000, 0x00002000, FP, SIZE, Z, X1, PG),		/* faddv, fmaxnmv */
-	UNDER(0x00204000, 0x00004000, OTHER, SIZE, Z, X1, PG),		/* facgt, fcmgt, fcmeq */
-	UNDER(0x0028a000, 0x00002000, OTHER, SIZE, Z, X1, PG),		/* fcmeq, fcmne, fcmge */
-	UNDER(0x0028a000, 0x00088000, FP, H, Z, X1, PG),		/* fmin, fsubr, fminnm */
-	UNDER(0x00a00000, 0x00a00000, FP_FUSED, SIZE, Z, X1, PG),	/* fmla, fmls, fnmla */
-	UNDER(0x00200000, 0x00200000, FP_FUSED, H, Z, X1, PG),		/* bfmla, bfmls, fmla */
-	UNDER(0x00c28000, 0x00008000, FP, TSZ_X2, Z, X1, PG),		/* bfadd, bfsub, bfmaxnm */
-	UNDER(0x00168000, 0x00048000, FP, SIZE, Z, X1, PG),		/* frecpx, fsqrt, fmaxnm */
-	TYPED(0x0040b000, 0x00400000, FP, SIZE, Z, X1),			/* fadd, fsub, fmul */
+	UNDER(0x00386000, 0x00002000, FP, SIZE, Z, X1, PG),		/* fmaxnmv, frintn */
+	UNDER(0x00b0e000, 0x00808000, FP, SIZE, Z, X1, PG),		/* fadd, fdivr, fmul */
+	UNDER(0x00204000, 0x00004000, OTHER, SIZE, Z, X1, PG),		/* fcmuo, fcmeq, facge */
+	UNDER(0x0030a000, 0x00008000, FP, H, Z, X1, PG),		/* fmaxnm, fadd, fsub */
+	UNDER(0x00600000, 0x00600000, FP_FUSED, SIZE, Z, X1, PG),	/* fmad, fmsb, fmls */
+	UNDER(0x0028a000, 0x00088000, FP, SIZE, Z, X1, PG),		/* fmaxnm, fminnm, fadd */
+	UNDER(0x0028a000, 0x00002000, OTHER, SIZE, Z, X1, PG),		/* fcmge, fcmgt, fcmlt */
+	UNDER(0x00a00000, 0x00a00000, FP_FUSED, SIZE, Z, X1, PG),	/* fmad, fmls, fmsb */
+	TYPED(0x0027a000, 0x00042000, MOVE, SIZE, Z, X1),		/* scvtf, ucvtf, scvtflt */
+	TYPED(0x0080b000, 0x00800000, FP, SIZE, Z, X1),			/* fadd, fmul, ftsmul */
+	TYPED(0x0072a000, 0x00002000, MOVE, H, Z, X1),			/* f2cvt, f1cvt, bf1cvt */
+	TYPED(0x0020b000, 0x00000000, FP, H, Z, X1),			/* fadd, ftsmul, fsub */
+	TYPED(0x00202000, 0x00000000, FP_FUSED, SIZE, Z, X1),		/* frecps, frsqrts, ftmad */
+	UNDER(0x00148000, 0x00048000, FP, SIZE, Z, X1, PG),		/* frecpx, fsqrt */
 	UNDER(0x008c8000, 0x008c8000, MOVE, SIZE, Z, X1, PG),		/* fcvtzs, fcvtzu */
-	UNDER(0x0090a000, 0x00808000, FP, SIZE, Z, X1, PG),		/* fadd, fsub, fmul */
-	TYPED(0x00402000, 0x00400000, FP_FUSED, SIZE, Z, X1),		/* frecps, frsqrts, ftmad */
-	TYPED(0x0007a000, 0x00052000, MOVE, SIZE_HALF, Z, X1),		/* fcvtzun, fcvtzsn */
-	UNDER(0x00d88000, 0x00108000, FP, D, Z, X1, PG),		/* frint32z, frint32x */
-	TYPED(0x0080b000, 0x00800000, FP, SIZE, Z, X1),			/* fadd, fsub, fmul */
-	UNDER(0x00c60000, 0x00420000, MOVE, H, Z, X1, PG),		/* scvtf, ucvtf, fcvtzs */
-	UNDER(0x00918000, 0x00818000, MOVE, SZ, Z, X1, PG),		/* fcvt */
-	UNDER(0x0080a000, 0x00008000, FP, H, Z, X1, PG),		/* bfmul, bfmax, bfmin */
-	TYPED(0x00162000, 0x00042000, MOVE, SIZE, Z, X1),		/* scvtf, ucvtf, scvtflt */
-	TYPED(0x00802000, 0x00000000, FP, H, Z, X1),			/* bfadd, bfsub, bfmul */
-	UNDER(0x0010a000, 0x00102000, FP_SERIAL, SIZE, Z, X1, PG),	/* fadda */
-	TYPED(0x00002000, 0x00000000, FP_FUSED, SIZE, Z, X1),		/* frecps, frsqrts, ftmad */
-	UNDER(0x00480000, 0x00000000, MOVE, SZ, Z, X1, PG),		/* scvtf, ucvtf */
-	UNDER(0x00c40000, 0x00800000, MOVE, SIZE_HALF, Z, HALF, PG),	/* fcvt, bfcvt */
-	UNDER(0x00920000, 0x00920000, MOVE, D, Z, X1, PG),		/* scvtf, ucvtf */
-	UNDER(0x00980000, 0x00980000, MOVE, S, Z, HALF, PG),		/* fcvtzs, fcvtzu */
-	UNDER(0x000c0000, 0x00000000, MOVE, D, Z, X1, PG),		/* scvtf, ucvtf */
-	UNDER(0x00880000, 0x00800000, MOVE, S, Z, HALF, PG),		/* scvtf, ucvtf */
-	UNDER(0x000a0000, 0x00020000, MOVE, H, Z, QUARTER, PG),		/* scvtf, ucvtf */
-	UNDER(0x00080000, 0x00000000, MOVE, H, Z, HALF, PG),		/* scvtf, ucvtf */
-	TYPED(0x00420000, 0x00000000, MOVE, H, Z, X1),			/* f1cvt, f2cvt, bf1cvt */
-	TYPED(0x00048400, 0x00000000, MOVE, ESZ, Z, X1),		/* bfcvtn, fcvtn */
-	UNDER(0x00520000, 0x00520000, MOVE, D, Z, X1, PG),		/* fcvtzs, fcvtzu */
-	UNDER(0x00820000, 0x00000000, MOVE, TSZ, Z, X1, PG),		/* fcvtzs, fcvtzu */
+	UNDER(0x00e20000, 0x00000000, FP, SZ, Z, X1, PG),		/* frint64z, frint64x */
+	TYPED(0x00268000, 0x00060000, FP, SIZE, Z, X1),			/* frecpe, frsqrte */
+	UNDER(0x004c0000, 0x00400000, MOVE, SIZE, Z, X1, PG),		/* scvtf, ucvtf */
+	UNDER(0x00d28000, 0x00d08000, MOVE, SIZE_HALF, Z, HALF, PG),	/* scvtf, fcvtzs, ucvtf */
+	UNDER(0x00818000, 0x00818000, MOVE, SIZE, Z, X1, PG),		/* fcvt, ucvtf */
+	UNDER(0x006a0000, 0x00020000, FP, D, Z, X1, PG),		/* frint32z, frint64z */
+	TYPED(0x00510000, 0x00410000, MOVE, SIZE_HALF, Z, X1),		/* fcvtzsn, fcvtzun */
+	UNDER(0x00200000, 0x00200000, FP_FUSED, H, Z, X1, PG),		/* bfmls, bfmla */
+	UNDER(0x00108000, 0x00100000, FP_SERIAL, SIZE, Z, X1, PG),	/* fadda */
+	UNDER(0x008a0000, 0x00020000, MOVE, H, Z, QUARTER, PG),		/* ucvtf, scvtf */
+	UNDER(0x00460000, 0x00460000, MOVE, IMMH, Z, X1, PG),		/* fcvtzs, fcvtzu, scvtf */
+	UNDER(0x008a0000, 0x00080000, MOVE, TSZ, Z, X1, PG),		/* fcvtzs, fcvtzu */
+	UNDER(0x00820000, 0x00000000, MOVE, H, Z, HALF, PG),		/* scvtf, ucvtf */
+	UNDER(0x00d00000, 0x00800000, MOVE, SIZE_HALF, Z, HALF, PG),	/* fcvt, bfcvt */
 	UNDER(0x00128000, 0x00028000, MOVE, S, Z, HALF, PG),		/* fcvtx, fcvt */
-	TYPED(0x00140000, 0x00040000, FP, SIZE, Z, X1),			/* frecpe, frsqrte */
-	TYPED(0x00008000, 0x00000000, MOVE, B, Z, HALF),		/* fcvtnt, fcvtnb */
-	UNDER(0x00840000, 0x00000000, FP, H, Z, X1, PG),		/* flogb */
-	UNDER(0x00800000, 0x00000000, FP, D, Z, X1, PG),		/* flogb */
-	UNDER(0x00000000, 0x00000000, MOVE, H, Z, QUARTER, PG),		/* fcvt */
+	UNDER(0x00c00000, 0x00400000, MOVE, SIZE, Z, X1, PG),		/* fcvtzs, fcvtzu */
+	TYPED(0x00008400, 0x00000000, MOVE, B, Z, X1),			/* bfcvtn, fcvtn */
+	TYPED(0x00008000, 0x00000000, MOVE, B, Z, HALF),		/* fcvtnb, fcvtnt */
+	UNDER(0x00400000, 0x00400000, MOVE, H, Z, QUARTER, PG),		/* fcvt */
+	UNDER(0x00800000, 0x00800000, MOVE, S, Z, X1, PG),		/* scvtf */
+	UNDER(0x00040000, 0x00000000, FP, H, Z, X1, PG),		/* flogb */
+	UNDER(0x00000000, 0x00000000, FP, D, Z, X1, PG),		/* flogb */
+};
+
+static const struct op_rule sme_outer[] = {
+	TYPED(0x00808000, 0x00008000, INT_FUSED, S, TILE, X1),		/* smop4a, smop4s, umop4a */
+	TYPED(0x00800008, 0x00000000, FP_FUSED, S, TILE, X1),		/* fmop4a, fmop4s, ftmopa */
+	UNDER(0x01000008, 0x01000008, FP_FUSED, H, TILE, X1, OUTER),	/* fmop4s, bfmop4s */
+	UNDER(0x00400000, 0x00400000, FP_FUSED, SIZE, TILE, X1, OUTER),	/* fmop4s, fmop4a, fmops */
+	TYPED(0x01000000, 0x01000000, FP_FUSED, S, TILE, X1),		/* bfmops, fmops, fmopa */
+	TYPED(0x00200008, 0x00200008, FP_FUSED, H, TILE, X1),		/* fmop4a, fmopa */
+	UNDER(0x00200008, 0x00000000, FP_FUSED, S, TILE, X1, OUTER),	/* fmopa, fmops */
+	UNDER(0x00200000, 0x00000000, INT_FUSED, S, TILE, X1, OUTER),	/* bmopa, bmops */
+	TYPED(0x00000000, 0x00000000, FP_FUSED, S, TILE, X1),		/* fmopa */
 };
 
 static const struct op_rule sve_gather[] = {
-	PLAIN(0x01a08000, 0x00200000, OTHER),				/* prfd, prfh, prfb */
-	UNDER(0x40008000, 0x40000000, GATHER, LDST, Z, X1, PG),		/* ld1w, ld1sw, ldff1w */
-	PLAIN(0x0060e000, 0x0000e000, OTHER),				/* prfb, prfh, prfw */
-	PLAIN(0x01c08000, 0x01c00000, OTHER),				/* prfw, prfb, prfh */
-	UNDER(0x01008000, 0x00000000, GATHER, LDST, Z, X1, PG),		/* ldff1sh, ld1h, ld1b */
-	UNDER(0x41000000, 0x41000000, GATHER, LDST, Z, X1, PG),		/* ldff1sw, ldff1d */
-	PLAIN(0x4060c000, 0x0000c000, OTHER),				/* prfd, prfw, prfh */
-	PLAIN(0x40e00000, 0x40600000, OTHER),				/* prfh, prfw, prfd */
-	UNDER(0x00608000, 0x00208000, GATHER, LDST, Z, X1, PG),		/* ld1sb, ldff1sb, ld1b */
-	UNDER(0x40400000, 0x40400000, GATHER, LDST, Z, X1, PG),		/* ldff1b, ld1h, ld1b */
-	UNDER(0x00808000, 0x00000000, GATHER, S, Z, X1, PG),		/* ldff1w, ld1w */
-	UNDER(0x00c04000, 0x00404000, LOAD, AT_13, Z, X1, PG),		/* ld1rb, ld1rw */
-	UNDER(0x0040a000, 0x00008000, GATHER, LDST, Z, X1, PG),		/* ldnt1sb, ldnt1sh */
-	UNDER(0x01402000, 0x00402000, LOAD, AT_13, Z, X1, PG),		/* ld1rh, ld1rb */
-	UNDER(0x00406000, 0x00402000, LOAD, S, Z, X1, PG),		/* ld1rsh, ld1rsb */
-	UNDER(0x01404000, 0x01400000, LOAD, D, Z, X1, PG),		/* ld1rsb, ld1rsh */
-	UNDER(0x40402000, 0x00002000, GATHER, S, Z, X1, PG),		/* ldnt1b, ldnt1h, ldnt1w */
+	PLAIN(0x01a08000, 0x00200000, OTHER),				/* prfb, prfh, prfw */
+	UNDER(0x01008000, 0x00000000, GATHER, LDST, Z, X1, PG),		/* ldff1h, ld1h, ld1sh */
+	PLAIN(0x4060c000, 0x0000c000, OTHER),				/* prfh, prfb, prfd */
+	PLAIN(0x40c08000, 0x00c00000, OTHER),				/* prfd, prfh, prfb */
+	UNDER(0x00608000, 0x00208000, GATHER, LDST, Z, X1, PG),		/* ldff1b, ld1b, ld1sb */
+	UNDER(0x00808000, 0x00000000, GATHER, LDST, Z, X1, PG),		/* ldff1w, ld1w, ld1sw */
+	PLAIN(0x41a00000, 0x40200000, OTHER),				/* prfw, prfd, prfb */
+	UNDER(0x40400000, 0x40400000, GATHER, LDST, Z, X1, PG),		/* ldff1d, ld1d, ldff1h */
+	PLAIN(0x4000e000, 0x4000e000, OTHER),				/* prfw, prfh, prfd */
+	UNDER(0x0040a000, 0x00008000, GATHER, LDST, Z, X1, PG),		/* ldnt1sh, ldnt1sb */
+	UNDER(0x00406000, 0x00406000, LOAD, AT_13, Z, X1, PG),		/* ld1rd, ld1rb, ld1rw */
+	UNDER(0x01c00000, 0x00400000, LOAD, AT_13, Z, X1, PG),		/* ld1rb */
+	UNDER(0x41000000, 0x41000000, GATHER, LDST, Z, X1, PG),		/* ldff1d, ld1d */
+	UNDER(0x00406000, 0x00400000, LOAD, D, Z, X1, PG),		/* ld1rsb, ld1rsw, ld1rsh */
+	UNDER(0x01404000, 0x01400000, LOAD, S, Z, X1, PG),		/* ld1rsb, ld1rsh */
+	UNDER(0x01400000, 0x00400000, LOAD, AT_13, Z, X1, PG),		/* ld1rh */
 	PLAIN(0x00008000, 0x00000000, LOAD),				/* ldr */
-	UNDER(0x01004000, 0x00004000, LOAD, AT_13, Z, X1, PG),		/* ld1rh */
-	UNDER(0x40800000, 0x00000000, LOAD, MSZ, Z, X1, PG),		/* ld1rb */
-	UNDER(0x40002000, 0x00002000, LOAD, D, Z, X1, PG),		/* ld1rd */
-	UNDER(0x41000000, 0x00000000, LOAD, D, Z, X1, PG),		/* ld1rsw */
-	UNDER(0x40000000, 0x00000000, LOAD, H, Z, X1, PG),		/* ld1rsb */
+	UNDER(0x40400000, 0x00000000, GATHER, S, Z, X1, PG),		/* ldnt1b, ldnt1h, ldnt1w */
+	UNDER(0x00800000, 0x00800000, LOAD, H, Z, X1, PG),		/* ld1rsb */
+	UNDER(0x40000000, 0x00000000, LOAD, S, Z, X1, PG),		/* ld1rw */
 	UNDER(0x00000000, 0x00000000, GATHER, Q, Z, X1, PG),		/* ld1q */
 };
 
+static const struct op_rule sme_multi[] = {
+	UNDER(0x00a08000, 0x00200000, STORE, AT_13, Z, X2, PN),		/* stnt1b, stnt1w, stnt1d */
+	UNDER(0x00808000, 0x00000000, LOAD, AT_13, Z, X2, PN),		/* ldnt1b, ldnt1d, ldnt1w */
+	UNDER(0x00a00000, 0x00000000, LOAD, AT_13, Z, X4, PN),		/* ldnt1d, ldnt1b, ldnt1h */
+	UNDER(0x00800000, 0x00000000, STORE, AT_13, Z, X4, PN),		/* stnt1d, stnt1h, stnt1w */
+	TYPED(0x00000000, 0x00000000, INT_FUSED, SIZE, TILE, X1),	/* umopa, umops, smopa */
+};
+
 static const struct op_rule sve_load[] = {
-	UNDER(0x0060c000, 0x0040c000, LOAD, MSZ, Z, X3, PG),		/* ld3d, ld3b, ld3w */
-	UNDER(0x0010c000, 0x00000000, LOAD, MSZ, Z, X1, ANY),		/* ld1rqw, ld1rob, ld1rqd */
-	UNDER(0x0040c000, 0x0040c000, LOAD, MSZ, Z, X4, PG),		/* ld4d, ld4b, ld4h */
-	UNDER(0x00600000, 0x00600000, LOAD, ESZ, Z, X1, PG),		/* ld1d, ldff1b, ldff1d */
-	UNDER(0x01400000, 0x00400000, LOAD, S, Z, X1, PG),		/* ld1h, ld1b, ldff1h */
-	UNDER(0x0020c000, 0x0020c000, LOAD, MSZ, Z, X2, PG),		/* ld2w, ld2b, ld2d */
-	UNDER(0x01802000, 0x00002000, LOAD, ESZ, Z, X1, PG),		/* ldff1b, ldnt1b, ld1b */
-	UNDER(0x01202000, 0x01202000, LOAD, SZ, Z, X1, PG),		/* ldff1sb, ldff1sh */
-	UNDER(0x0010c000, 0x0000c000, LOAD, MSZ, Z, X1, PG),		/* ldnt1w, ldnt1h, ldnt1b */
-	UNDER(0x00c00000, 0x00c00000, LOAD, H, Z, X1, PG),		/* ld1sb, ldff1sb */
-	UNDER(0x00400000, 0x00400000, LOAD, MSZ, Z, X1, PG),		/* ldff1w, ld1w, ldnf1w */
-	UNDER(0x00302000, 0x00002000, LOAD, D, Z, X1, PG),		/* ldff1sb, ldff1sw */
-	UNDER(0x00202000, 0x00202000, LOAD, MSZ, Z, X1, PG),		/* ldff1h, ldnf1h, ld1h */
-	UNDER(0x0120c000, 0x01004000, LOAD, D, Z, X1, PG),		/* ld1sb, ld1sh, ldff1sb */
-	UNDER(0x0000e000, 0x0000a000, LOAD, D, Z, X1, PG),		/* ldnf1sw, ldnf1sb */
-	UNDER(0x0000e000, 0x00000000, LOAD, MSZ, Z, X1, ANY),		/* ld1roh, ld1rqh, ld1row */
-	UNDER(0x00204000, 0x00000000, LOAD, Q, Z, X1, PG),		/* ld1w, ld1d */
-	UNDER(0x01800000, 0x00000000, LOAD, ESZ, Z, X1, PG),		/* ld1b, ldnt1b */
-	UNDER(0x00802000, 0x00002000, LOAD, Q, Z, X3, PG),		/* ld3q */
-	UNDER(0x01002000, 0x01002000, LOAD, Q, Z, X4, PG),		/* ld4q */
-	UNDER(0x00208000, 0x00000000, LOAD, FTYPE, Z, X1, PG),		/* ld1sw, ldff1sw */
-	UNDER(0x01008000, 0x01000000, LOAD, S, Z, X1, PG),		/* ld1sh, ld1sb */
-	UNDER(0x00006000, 0x00004000, LOAD, MSZ, Z, X1, PG),		/* ld1h, ldnt1w, ldnt1h */
+	UNDER(0x0060c000, 0x0060c000, LOAD, MSZ, Z, X4, PG),		/* ld4d, ld4w, ld4b */
+	UNDER(0x00600000, 0x00600000, LOAD, ESZ, Z, X1, PG),		/* ld1w, ld1d, ld1b */
+	TYPED(0x0010c000, 0x00000000, LOAD, MSZ, Z, X1),		/* ld1rqd, ld1rod, ld1row */
+	UNDER(0x0040c000, 0x0040c000, LOAD, MSZ, Z, X3, PG),		/* ld3d, ld3w, ld3h */
+	UNDER(0x01400000, 0x00400000, LOAD, ESZ, Z, X1, PG),		/* ld1h, ld1b, ldff1h */
+	UNDER(0x0020c000, 0x0020c000, LOAD, MSZ, Z, X2, PG),		/* ld2d, ld2w, ld2h */
+	UNDER(0x01802000, 0x00002000, LOAD, ESZ, Z, X1, PG),		/* ldff1b, ld1b, ldnf1b */
+	UNDER(0x01202000, 0x01202000, LOAD, S, Z, X1, PG),		/* ldff1sh, ldff1sb */
+	UNDER(0x00a0e000, 0x0080a000, LOAD, FTYPE, Z, X1, PG),		/* ld1sb, ldnf1sb, ld1sw */
+	UNDER(0x00a0c000, 0x00804000, LOAD, FTYPE, Z, X1, PG),		/* ldff1sb, ld1sb */
+	UNDER(0x0010c000, 0x0000c000, LOAD, MSZ, Z, X1, PG),		/* ldnt1w, ldnt1h, ldnt1d */
+	UNDER(0x00400000, 0x00400000, LOAD, MSZ, Z, X1, PG),		/* ld1w, ldff1w, ldnf1w */
+	UNDER(0x00202000, 0x00202000, LOAD, MSZ, Z, X1, PG),		/* ldff1h, ld1h, ldnf1h */
+	UNDER(0x0000e000, 0x0000a000, LOAD, D, Z, X1, PG),		/* ldnf1sh, ld1sh */
+	TYPED(0x0000e000, 0x00000000, LOAD, MSZ, Z, X1),		/* ld1rqh, ld1rqb, ld1rob */
+	UNDER(0x00204000, 0x00000000, LOAD, Q, Z, X1, PG),		/* ld1d, ld1w */
+	UNDER(0x01802000, 0x01802000, LOAD, Q, Z, X4, PG),		/* ld4q */
+	UNDER(0x0080a000, 0x0000a000, LOAD, Q, Z, X3, PG),		/* ld3q */
+	UNDER(0x01208000, 0x01000000, LOAD, D, Z, X1, PG),		/* ldff1sh, ld1sh */
+	UNDER(0x01008000, 0x00000000, LOAD, ESZ, Z, X1, PG),		/* ld1b, ld1h */
+	UNDER(0x00008000, 0x00000000, LOAD, S, Z, X1, PG),		/* ld1sh, ld1sb */
+	UNDER(0x00202000, 0x00000000, LOAD, MSZ, Z, X1, PG),		/* ldnt1d, ldnt1w, ldnt1h */
 	UNDER(0x01000000, 0x00000000, LOAD, Q, Z, X2, PG),		/* ld2q */
 	UNDER(0x00800000, 0x00000000, LOAD, Q, Z, X3, PG),		/* ld3q */
 	UNDER(0x00000000, 0x00000000, LOAD, Q, Z, X4, PG),		/* ld4q */
 };
 
-static const struct op_rule sve_store[] = {
-	UNDER(0x00706000, 0x00706000, STORE, MSZ, Z, X4, PG),		/* st4h, st4w, st4d */
-	UNDER(0x00506000, 0x00506000, STORE, MSZ, Z, X3, PG),		/* st3h, st3w, st3b */
-	UNDER(0x00306000, 0x00106000, STORE, MSZ, Z, X1, PG),		/* stnt1h, stnt1d, stnt1b */
-	UNDER(0x00106000, 0x00106000, STORE, MSZ, Z, X2, PG),		/* st2b, st2h, st2d */
-	UNDER(0x01c08000, 0x01808000, SCATTER, SIZE_X2, Z, X1, PG),	/* st1d */
-	UNDER(0x0140a000, 0x01008000, SCATTER, MSZ, Z, HALF, PG),	/* st1w */
-	UNDER(0x00c0c000, 0x00808000, SCATTER, MSZ, Z, QUARTER, PG),	/* st1h */
-	UNDER(0x00c0a000, 0x00c08000, SCATTER, H, Z, HALF, PG),		/* st1h */
-	UNDER(0x0100a000, 0x01008000, SCATTER, S, Z, X1, PG),		/* st1w */
-	UNDER(0x00c06000, 0x00c00000, STORE, SIZE_X2, Z, X4, PG),	/* st4q */
-	UNDER(0x01806000, 0x00800000, STORE, Q, Z, X3, PG),		/* st3q */
-	UNDER(0x0060a000, 0x00602000, STORE, MSZ, Z, X4, PG),		/* st4b, st4w, st4h */
-	UNDER(0x0040e000, 0x00406000, STORE, MSZ, Z, X3, PG),		/* st3w, st3b, st3d */
-	UNDER(0x01c04000, 0x01000000, SCATTER, MSZ, Z, HALF, PG),	/* st1w, stnt1w */
-	UNDER(0x00e04000, 0x00000000, SCATTER, B, Z, EIGHTH, PG),	/* st1b, stnt1b */
-	PLAIN(0x01c02000, 0x01800000, STORE),				/* str */
-	UNDER(0x01e04000, 0x00604000, STORE, B, Z, EIGHTH, PG),		/* st1b */
-	UNDER(0x01e04000, 0x01404000, STORE, S, Z, X1, PG),		/* st1w */
-	UNDER(0x01c04000, 0x01404000, STORE, MSZ, Z, HALF, PG),		/* st1w */
-	UNDER(0x00e04000, 0x00c04000, STORE, MSZ, Z, HALF, PG),		/* st1d, st1h */
-	UNDER(0x01406000, 0x00406000, STORE, MSZ, Z, QUARTER, PG),	/* st1h, st1b */
-	UNDER(0x0080e000, 0x0080e000, STORE, MSZ, Z, X1, PG),		/* st1d, st1h */
-	UNDER(0x0000e000, 0x00000000, STORE, IMMH_X2, Z, X2, PG),	/* st2q */
-	UNDER(0x0020e000, 0x00206000, STORE, MSZ, Z, X2, PG),		/* st2w, st2h, st2d */
-	UNDER(0x00a04000, 0x00204000, STORE, MSZ, Z, HALF, PG),		/* st1b */
-	UNDER(0x0140c000, 0x00004000, STORE, MSZ, Z, X1, PG),		/* st1h, st1b, stnt1b */
-	UNDER(0x01c00000, 0x00800000, SCATTER, H, Z, QUARTER, PG),	/* st1h, stnt1h */
-	UNDER(0x0100c000, 0x00004000, STORE, MSZ, Z, QUARTER, PG),	/* st1b, st1h */
-	UNDER(0x01402000, 0x00400000, SCATTER, MSZ, Z, QUARTER, PG),	/* st1b */
-	UNDER(0x0100c000, 0x01000000, SCATTER, TSZ, Z, X1, PG),		/* stnt1w, stnt1d */
-	UNDER(0x00804000, 0x00804000, STORE, MSZ, Z, X1, PG),		/* st1d, stnt1d */
-	UNDER(0x0100c000, 0x0100c000, STORE, S, Z, QUARTER, PG),	/* st1w */
-	UNDER(0x00006000, 0x00006000, STORE, MSZ, Z, X1, PG),		/* stnt1w, st1b */
-	UNDER(0x00808000, 0x00800000, SCATTER, MSZ, Z, HALF, PG),	/* stnt1h */
-	UNDER(0x00408000, 0x00400000, SCATTER, MSZ, Z, QUARTER, PG),	/* stnt1b */
-	UNDER(0x01a00000, 0x00000000, SCATTER, B, Z, EIGHTH, PG),	/* st1b */
-	UNDER(0x00e00000, 0x00400000, SCATTER, MSZ, Z, HALF, PG),	/* st1w */
-	UNDER(0x01004000, 0x01000000, SCATTER, TSZ, Z, X1, PG),		/* st1w, st1d */
-	UNDER(0x00c00000, 0x00400000, SCATTER, MSZ, Z, QUARTER, PG),	/* st1b */
-	UNDER(0x00a00000, 0x00a00000, SCATTER, H, Z, HALF, PG),		/* st1h */
-	UNDER(0x00800000, 0x00800000, SCATTER, H, Z, QUARTER, PG),	/* st1h */
-	UNDER(0x00200000, 0x00000000, STORE, S, Z, QUARTER, PG),	/* st1w */
-	UNDER(0x00000000, 0x00000000, SCATTER, Q, Z, X1, PG),		/* st1q */
-};
-
-static const struct op_rule sme_outer[] = {
-	TYPED(0x00808000, 0x00008000, INT_FUSED, S, TILE, X1),		/* sutmopa, utmopa */
-	TYPED(0x00800008, 0x00000000, FP_FUSED, S, TILE, X1),		/* ftmopa, bftmopa */
-	TYPED(0x00800000, 0x00000000, FP_FUSED, H, TILE, X1),		/* bftmopa, ftmopa */
-	TYPED(0x00400008, 0x00400008, FP_FUSED, TSZ, TILE, X1),		/* fmop4a, fmop4s */
-	UNDER(0x01000008, 0x01000000, FP_FUSED, S, TILE, X1, ANY),	/* bfmopa, fmopa, fmops */
-	UNDER(0x00200008, 0x00000000, FP_FUSED, SIZE, TILE, X1, OUTER),	/* fmopa, fmops */
-	UNDER(0x01000000, 0x01000000, FP_FUSED, H, TILE, X1, OUTER),	/* fmopa, bfmopa, fmops */
-	UNDER(0x00200000, 0x00000000, INT_FUSED, S, TILE, X1, OUTER),	/* bmopa, bmops */
-	UNDER(0x00000008, 0x00000000, FP_FUSED, S, TILE, X1, ANY),	/* fmopa */
-	UNDER(0x00000000, 0x00000000, FP_FUSED, H, TILE, X1, ANY),	/* fmopa */
-};
-
-static const struct op_rule sme_multi[] = {
-	UNDER(0x00a08000, 0x00008000, LOAD, AT_13, Z, X4, PN),		/* ld1h, ld1d, ld1b */
-	UNDER(0x00808000, 0x00008000, STORE, AT_13, Z, X4, PN),		/* st1d, st1b, st1h */
-	UNDER(0x00a00000, 0x00000000, LOAD, AT_13, Z, X2, PN),		/* ldnt1d, ld1h, ldnt1h */
-	UNDER(0x00800000, 0x00000000, STORE, AT_13, Z, X2, PN),		/* st1w, stnt1d, st1d */
-	TYPED(0x00400008, 0x00400008, INT_FUSED, D, TILE, X1),		/* usmop4a, sumop4a */
-	UNDER(0x00000000, 0x00000000, INT_FUSED, SIZE, TILE, X1, ANY),	/* umopa, sumopa, smopa */
-};
-
 static const struct op_rule sme_move[] = {
+	UNDER(0x001d0000, 0x00000000, MOVE, SIZE, Z, X1, PG),		/* mov, movaz */
 	TYPED(0x000c0c00, 0x00040000, MOVE, SIZE, Z, X2),		/* mov, movaz */
 	TYPED(0x00040c00, 0x00040400, MOVE, SIZE, Z, X4),		/* mov, movaz */
 	TYPED(0x00c84000, 0x00880000, MOVE, AT_12, Z, X4),		/* luti2, luti4, luti6 */
-	PLAIN(0x00c80000, 0x00080000, OTHER),				/* zero */
-	TYPED(0x000f0200, 0x00020200, MOVE, SIZE, Z, X1),		/* movaz */
-	UNDER(0x001d0000, 0x00000000, MOVE, SIZE, Z, X1, PG),		/* mov */
 	TYPED(0x00c80000, 0x00c80000, MOVE, AT_12, Z, X1),		/* luti2, luti4, luti6 */
-	TYPED(0x00480000, 0x00080000, MOVE, AT_12, Z, X2),		/* luti2, luti4 */
-	UNDER(0x00100000, 0x00100000, INT, SIZE, TILE, X1, OUTER),	/* addha, addva */
-	UNDER(0x00040200, 0x00000000, MOVE, Q, Z, X1, PG),		/* mov */
-	TYPED(0x00800400, 0x00000400, MOVE, D, Z, X4),			/* mov, movaz */
-	TYPED(0x00400000, 0x00000000, MOVE, D, Z, X2),			/* mov, movaz */
-	PLAIN(0x00800000, 0x00000000, MOVE),				/* movt */
-	TYPED(0x00020000, 0x00020000, MOVE, Q, Z, X1),			/* movaz */
-	UNDER(0x00000000, 0x00000000, MOVE, Q, Z, X1, PG),		/* mov */
+	UNDER(0x00d00000, 0x00c00000, MOVE, Q, Z, X1, PG),		/* mov, movaz */
+	TYPED(0x00880000, 0x00880000, MOVE, AT_12, Z, X2),		/* luti2, luti4 */
+	UNDER(0x00800000, 0x00800000, INT, SIZE, TILE, X1, OUTER),	/* addva, addha */
+	TYPED(0x00080400, 0x00000000, MOVE, D, Z, X2),			/* mov, movaz */
+	PLAIN(0x00440000, 0x00440000, MOVE),				/* movt */
+	TYPED(0x00080000, 0x00000000, MOVE, D, Z, X4),			/* mov, movaz */
+	PLAIN(0x00000000, 0x00000000, OTHER),				/* zero */
 };
 
 static const struct op_rule sme_vectors[] = {
-	TYPED(0x0020e900, 0x0020a000, INT, SIZE, Z, X2),		/* sqdmulh, smax, umax */
-	TYPED(0x00f00000, 0x00400000, FP_FUSED, S, Z, X4),		/* fmlall */
-	TYPED(0x0020e100, 0x0020a000, INT, SIZE, Z, X4),		/* smax, sqdmulh, smin */
-	TYPED(0x00701000, 0x00400000, FP_FUSED, H, Z, X2),		/* fmlal */
-	TYPED(0x0020f400, 0x0020c400, INT, SIZE, Z, X1),		/* sclamp, uclamp */
-	TYPED(0x00a0ea00, 0x00a0a000, FP, SIZE, Z, X2),			/* fmax, fscale, fmaxnm */
-	TYPED(0x00b09c02, 0x00300000, INT_FUSED, SZ, Z, X16),		/* smlall, smlsll, umlall */
-	TYPED(0x0020ea00, 0x0020a000, FP, H, Z, X2),			/* fmax, bfmax, bfmin */
-	TYPED(0x00f09020, 0x00d01000, INT_FUSED, S, Z, X4),		/* smlal, smlsl, umlal */
-	TYPED(0x0020b400, 0x0020b400, MOVE, H, Z, X2),			/* luti6 */
-	TYPED(0x00a09c02, 0x00200000, INT_FUSED, FTYPE, Z, X8),		/* smlall, smlsll */
 	TYPED(0x00709040, 0x00108000, INT_FUSED, MSZ, Z, X16),		/* smlall, umlall, smlsll */
-	TYPED(0x00109c00, 0x00000400, INT_FUSED, FTYPE, Z, X4),		/* smlall, umlall, smlsll */
-	TYPED(0x00700000, 0x00400000, INT_FUSED, ESZ, Z, X2),		/* umlsl, smlal, smlsl */
-	TYPED(0x00a19820, 0x00a00000, INT_FUSED, SZ, Z, X8),		/* smlall, umlall, smlsll */
-	TYPED(0x00a09820, 0x00a00000, INT_FUSED, SZ, Z, X16),		/* smlall, smlsll, umlall */
-	TYPED(0x00608020, 0x00408020, INT_FUSED, S, Z, X4),		/* svdot, sdot, usdot */
-	TYPED(0x00309c00, 0x00301c00, FP_FUSED, H, Z, X4),		/* fmla, bfmla, bfmls */
-	TYPED(0x0020dc00, 0x0020d000, MOVE, SIZE, Z, X1),		/* zip, uzp */
-	TYPED(0x00a0d000, 0x00a0d000, INT, H, Z, X1),			/* sqrshrn, sqrshr */
-	TYPED(0x00b08820, 0x00900800, FP_FUSED, S, Z, X4),		/* fvdotb, fmlal, fvdott */
-	TYPED(0x00f09000, 0x00700000, INT_FUSED, S, Z, X8),		/* smlal, smlsl, umlal */
-	TYPED(0x00319810, 0x00201810, INT, SZ, Z, X2),			/* add, sub */
-	TYPED(0x00b09c04, 0x00300800, FP_FUSED, FTYPE, Z, X8),		/* fmlal, fmlsl, bfmlal */
+	TYPED(0x0020e900, 0x0020a800, INT, SIZE, Z, X4),		/* umin, smin, umax */
+	TYPED(0x0020e100, 0x0020a000, INT, SIZE, Z, X2),		/* smax, umin, umax */
+	TYPED(0x00a0ea00, 0x00a0a800, FP, SIZE, Z, X4),			/* fmin, fminnm, fmax */
+	TYPED(0x00a0e200, 0x00a0a000, FP, SIZE, Z, X2),			/* fmax, fmin, fminnm */
+	TYPED(0x00b09c02, 0x00300000, INT_FUSED, SZ, Z, X16),		/* smlall, umlsll, umlall */
+	TYPED(0x0020f400, 0x0020c400, INT, SIZE, Z, X1),		/* sclamp, uclamp */
+	TYPED(0x00701000, 0x00000000, INT_FUSED, MSZ, Z, X4),		/* smlall, umlsll, umlall */
+	TYPED(0x0020ea00, 0x0020a000, FP, H, Z, X2),			/* bfmax, bfminnm, fmaxnm */
+	TYPED(0x0020e200, 0x0020a000, FP, H, Z, X4),			/* bfmax, bfmaxnm, fmax */
+	TYPED(0x00a09c02, 0x00200000, INT_FUSED, FTYPE, Z, X8),		/* smlall, umlsll, umlall */
+	TYPED(0x00f09c00, 0x00301400, INT_FUSED, S, Z, X4),		/* sdot, sudot, udot */
+	TYPED(0x00708020, 0x00508020, INT_FUSED, S, Z, X4),		/* sudot, udot, usdot */
+	TYPED(0x00609020, 0x00000000, INT_FUSED, MSZ, Z, X8),		/* umlall, smlall, smlsll */
+	TYPED(0x00b09810, 0x00301810, INT, SZ, Z, X4),			/* sub, add */
+	TYPED(0x00b09408, 0x00301000, FP_FUSED, IMMH, Z, X4),		/* fmla, fdot, bfdot */
+	TYPED(0x00309c00, 0x00200400, INT_FUSED, SZ, Z, X4),		/* smlall, umlall, smlsll */
+	TYPED(0x00219810, 0x00201810, INT, SZ, Z, X2),			/* sub, add */
+	TYPED(0x00f09000, 0x00700000, INT_FUSED, S, Z, X8),		/* umlsl, smlsl, smlal */
+	TYPED(0x00a19820, 0x00a00000, INT_FUSED, SZ, Z, X8),		/* smlall, smlsll, umlall */
+	TYPED(0x00a09810, 0x00a01810, INT, SIZE, Z, X4),		/* sub, add */
+	TYPED(0x00309c00, 0x00301c00, FP_FUSED, H, Z, X4),		/* bfmls, fmls, bfmla */
+	TYPED(0x00a0f800, 0x0020d800, INT, SIZE_HALF, Z, X1),		/* sqrshrn, sqrshr */
+	TYPED(0x00b09c04, 0x00300800, FP_FUSED, S, Z, X8),		/* fmlal, fmlsl, bfmlsl */
+	TYPED(0x00219428, 0x00201000, FP_FUSED, SZ, Z, X2),		/* fmla, bfdot, fdot */
+	TYPED(0x00f01000, 0x00c01000, INT_FUSED, ESZ, Z, X2),		/* smlal, umlsl, smlsl */
+	TYPED(0x0036ec00, 0x0026e000, MOVE, H, Z, X2),			/* bf2cvt, f1cvt, f2cvt */
+	TYPED(0x00a0d800, 0x00a0d800, INT, H, Z, X1),			/* sqrshr, sqrshrn */
+	TYPED(0x00f00000, 0x00800000, FP_FUSED, S, Z, X2),		/* fmlal, fmlsl, bfmlal */
+	TYPED(0x0020d400, 0x0020d000, MOVE, SIZE, Z, X1),		/* zip, uzp */
+	TYPED(0x00a09820, 0x00a00000, INT_FUSED, SIZE, Z, X16),		/* smlall, umlall, smlsll */
+	TYPED(0x00419c24, 0x00000800, FP_FUSED, S, Z, X4),		/* fmlal, fmlsl, bfmlal */
+	TYPED(0x00a0f000, 0x0020c000, FP, H, Z, X1),			/* bfclamp, fclamp */
+	TYPED(0x00e09020, 0x00c01000, INT_FUSED, S, Z, X4),		/* smlsl, smlal, umlsl */
+	TYPED(0x00a09c00, 0x00201c00, FP_FUSED, H, Z, X2),		/* bfmls, fmls, bfmla */
+	TYPED(0x00f09000, 0x00109000, FP_FUSED, IMMH, Z, X4),		/* fmla, fmls, bfmla */
+	TYPED(0x00619400, 0x00600000, INT_FUSED, S, Z, X4),		/* smlal, umlsl, umlal */
+	TYPED(0x00819c20, 0x00811800, FP_FUSED, SZ, Z, X4),		/* fmla, fmls, fmlsl */
+	TYPED(0x0035ec00, 0x0025e000, MOVE, SIZE, Z, X2),		/* uunpk, sunpk */
+	TYPED(0x00f01000, 0x00101000, FP_FUSED, IMMH, Z, X2),		/* bfmla, fmla, fmls */
+	TYPED(0x00b09020, 0x00100000, FP_FUSED, MSZ, Z, X2),		/* fmls, fvdot, bfvdot */
+	TYPED(0x00f08008, 0x00500000, INT_FUSED, S, Z, X2),		/* sdot, udot, uvdot */
+	TYPED(0x00b08c08, 0x00200408, INT_FUSED, S, Z, X2),		/* usdot, sdot, udot */
+	TYPED(0x00709008, 0x00508000, FP_FUSED, MSZ, Z, X4),		/* fmla, fmls */
+	TYPED(0x00318c08, 0x00200400, INT_FUSED, SZ, Z, X2),		/* udot, sdot */
+	TYPED(0x00e08020, 0x00808000, FP_FUSED, S, Z, X8),		/* fmlsl, bfmlsl, bfmlal */
 	UNDER(0x0021e000, 0x00208000, MOVE, SIZE, Z, X2, PN),		/* sel */
-	TYPED(0x00a0e200, 0x00a0a000, FP, SIZE, Z, X4),			/* fmax, fmaxnm, fscale */
-	TYPED(0x0020e200, 0x0020a000, FP, H, Z, X4),			/* bfmax, fmax, fmin */
-	TYPED(0x00c08020, 0x00c00020, FP_FUSED, FTYPE, Z, X2),		/* fdot, fvdot */
-	TYPED(0x00f09000, 0x00100000, INT_FUSED, S, Z, X8),		/* smlall, smlsll */
-	TYPED(0x00b01000, 0x00801000, FP_FUSED, S, Z, X2),		/* bfmlsl, fmlal, fmlsl */
-	TYPED(0x00300000, 0x00000000, INT_FUSED, MSZ, Z, X4),		/* smlall, usmlall */
-	TYPED(0x00619400, 0x00600000, INT_FUSED, AT_10, Z, X4),		/* smlal, umlal, smlsl */
-	TYPED(0x0060d000, 0x0060d000, INT, B, Z, X1),			/* sqrshr, sqrshrn */
-	TYPED(0x00a19810, 0x00a11810, INT, SZ, Z, X4),			/* add, sub */
-	TYPED(0x00b08810, 0x00300810, INT, SZ, Z, X4),			/* sub, add */
-	TYPED(0x00a00030, 0x00800030, FP_FUSED, H, Z, X4),		/* fmlal */
-	TYPED(0x00419c24, 0x00000800, FP_FUSED, IMMH, Z, X4),		/* fmlal, bfmlal, fmlsl */
-	TYPED(0x00b09800, 0x00301800, FP_FUSED, TSZ_X2, Z, X4),		/* fmla, fmls */
-	TYPED(0x00f09400, 0x00301400, INT_FUSED, MSZ, Z, X4),		/* sdot, sudot, udot */
-	TYPED(0x00a08008, 0x00008008, FP_FUSED, TSZ, Z, X4),		/* fdot, fmla, bfdot */
-	TYPED(0x00e08000, 0x00000000, FP_FUSED, IMMH, Z, X2),		/* fmla, fmls, bfmls */
-	TYPED(0x00d08c00, 0x00000400, INT_FUSED, S, Z, X2),		/* sudot, sdot, usdot */
-	TYPED(0x00a09020, 0x00000000, FP_FUSED, S, Z, X2),		/* fmla, fmls, fvdot */
-	TYPED(0x00a08008, 0x00000000, INT_FUSED, SIZE_X2, Z, X2),	/* svdot, uvdot, sdot */
-	TYPED(0x00819c00, 0x00811800, FP_FUSED, SZ, Z, X4),		/* fmla, fmls */
-	TYPED(0x00209c10, 0x00201800, FP_FUSED, SZ, Z, X2),		/* fmla, fmls */
-	TYPED(0x00209008, 0x00008008, INT_FUSED, MSZ, Z, X4),		/* svdot, sdot, uvdot */
-	TYPED(0x00509400, 0x00000400, FP_FUSED, SZ, Z, X2),		/* fmlal, bfmlsl, bfmlal */
-	TYPED(0x00109400, 0x00000400, INT_FUSED, S, Z, X2),		/* smlal, umlsl, smlsl */
-	TYPED(0x00a19408, 0x00a11008, FP_FUSED, H, Z, X4),		/* bfmla, fmla, bfmls */
-	TYPED(0x00908c00, 0x00000c00, FP_FUSED, H, Z, X2),		/* fmla, bfmla, fmls */
-	TYPED(0x00e08020, 0x00808000, FP_FUSED, S, Z, X8),		/* fmlal, bfmlal, fmlsl */
-	TYPED(0x00609000, 0x00408000, FP_FUSED, TSZ, Z, X4),		/* fmla, fmls */
-	TYPED(0x00e08000, 0x00c08000, INT_FUSED, S, Z, X8),		/* smlal, smlsl, umlal */
-	TYPED(0x00819400, 0x00808400, FP, SIZE, Z, X2),			/* fmul */
-	TYPED(0x00151800, 0x00001800, FP, SIZE, Z, X2),			/* fadd, fsub */
-	TYPED(0x00110c00, 0x00000c00, FP, H, Z, X2),			/* bfadd, fadd, fsub */
-	TYPED(0x00a18c08, 0x00a10400, INT_FUSED, SZ, Z, X4),		/* sdot, udot */
-	TYPED(0x00c18c20, 0x00810800, FP_FUSED, IMMH, Z, X8),		/* fmlal, fmlsl, bfmlal */
-	TYPED(0x00a11c08, 0x00a01008, FP_FUSED, H, Z, X2),		/* bfmla, bfmls, fmla */
-	TYPED(0x0080f000, 0x0080c000, FP, SIZE, Z, X1),			/* fclamp */
-	TYPED(0x00c09800, 0x00c00800, INT_FUSED, S, Z, X8),		/* smlal, smlsl, umlal */
-	TYPED(0x00609020, 0x00000000, INT_FUSED, FTYPE, Z, X8),		/* smlall, smlsll, umlall */
+	TYPED(0x0020f000, 0x0020c000, FP, SIZE, Z, X1),			/* fclamp */
+	TYPED(0x00700000, 0x00000000, INT_FUSED, MSZ, Z, X4),		/* usmlall, smlall */
+	TYPED(0x00a11c08, 0x00a01008, FP_FUSED, H, Z, X2),		/* fmla, fmls, bfmla */
+	TYPED(0x00509400, 0x00000400, FP_FUSED, SZ, Z, X2),		/* fmlal, fmlsl, bfmlal */
+	TYPED(0x00b08c00, 0x00200c00, INT_FUSED, S, Z, X2),		/* smlsl, umlal, smlal */
+	TYPED(0x00e09000, 0x00c09000, INT_FUSED, S, Z, X8),		/* smlsl, umlsl, smlal */
+	TYPED(0x00a08408, 0x00200408, INT_FUSED, TSZ, Z, X4),		/* sdot, udot */
+	TYPED(0x00e00020, 0x00800000, FP_FUSED, S, Z, X4),		/* bfmlal, fmlal, bfmlsl */
+	TYPED(0x00b08808, 0x00300808, FP_FUSED, IMMH, Z, X4),		/* fmls */
 	UNDER(0x0020e000, 0x00208000, MOVE, SIZE, Z, X4, PN),		/* sel */
-	TYPED(0x0020b000, 0x00208000, FP, H, Z, X1),			/* fclamp, bfclamp */
-	TYPED(0x00201c00, 0x00201800, INT, SZ, Z, X2),			/* add, sub */
-	TYPED(0x00141800, 0x00001800, FP, SIZE, Z, X4),			/* fadd, fsub */
-	TYPED(0x00a7cc00, 0x0024c000, MOVE, B, Z, X1),			/* bfcvt, fcvt, fcvtn */
-	TYPED(0x00100c00, 0x00000c00, FP, H, Z, X4),			/* bfadd, fadd, bfsub */
-	TYPED(0x00508408, 0x00400400, INT_FUSED, TSZ_X2, Z, X2),	/* sdot, udot */
-	TYPED(0x00c01008, 0x00401000, INT_FUSED, ESZ, Z, X4),		/* sdot, udot */
-	TYPED(0x00118400, 0x00000400, INT_FUSED, S, Z, X2),		/* sdot, udot, usdot */
-	TYPED(0x00e01000, 0x00001000, FP_FUSED, H, Z, X4),		/* fmla, fdot, bfmla */
-	TYPED(0x0099c000, 0x0088c000, FP, SZ, Z, X2),			/* fmul, frinta, frintm */
-	TYPED(0x00518010, 0x00110010, FP_FUSED, S, Z, X4),		/* bfmlal, bfmlsl, bfdot */
-	TYPED(0x00548c00, 0x00548000, MOVE, SIZE, Z, X4),		/* sunpk, zip, uzp */
-	TYPED(0x00d08804, 0x00000800, FP_FUSED, IMMH, Z, X4),		/* fmlal, fmlsl, bfmlal */
-	TYPED(0x00f08000, 0x00700000, INT_FUSED, MSZ, Z, X4),		/* udot, sdot */
-	TYPED(0x00401020, 0x00401020, INT_FUSED, TSZ, Z, X2),		/* sudot, usdot, udot */
-	TYPED(0x00e00000, 0x00400000, FP_FUSED, MSZ, Z, X2),		/* fdot, bfdot */
-	TYPED(0x0010c800, 0x00008000, INT, SIZE, Z, X2),		/* add */
-	TYPED(0x0081d800, 0x0080c800, FP, SZ, Z, X2),			/* fmul */
-	TYPED(0x00989000, 0x00988000, FP, SIZE, Z, X4),			/* fmul, frintm, frintp */
-	TYPED(0x00a9e000, 0x0029e000, FP, H, Z, X4),			/* fmul, bfmul */
-	TYPED(0x00111410, 0x00001010, FP_FUSED, SZ, Z, X2),		/* bfdot, fdot */
-	TYPED(0x00600008, 0x00400000, FP_FUSED, SZ, Z, X2),		/* fmla, fmls */
-	TYPED(0x00509000, 0x00400000, INT_FUSED, S, Z, X4),		/* smlal, smlsl, umlal */
-	TYPED(0x00a18400, 0x00a10400, INT_FUSED, S, Z, X4),		/* usdot, sdot, udot */
-	TYPED(0x00600000, 0x00400000, INT_FUSED, TSZ, Z, X2),		/* sdot, udot */
-	TYPED(0x0021a400, 0x0020a400, FP, AT_10, Z, X2),		/* bfmul, fmul */
-	TYPED(0x0021c800, 0x0020c800, FP, H, Z, X2),			/* bfmul, fmul */
-	TYPED(0x00c01400, 0x00001400, MOVE, Q, Z, X1),			/* zip, uzp */
-	TYPED(0x00811020, 0x00811000, FP_FUSED, S, Z, X4),		/* fmlal, fmlsl, fdot */
-	TYPED(0x00901008, 0x00101000, FP_FUSED, S, Z, X4),		/* fdot, bfdot */
+	TYPED(0x00e09000, 0x00e00000, INT_FUSED, S, Z, X8),		/* umlsl, smlsl, smlal */
+	TYPED(0x00f08000, 0x00700000, INT_FUSED, SZ, Z, X4),		/* sdot, udot */
+	TYPED(0x00b78c00, 0x00338000, MOVE, B, Z, X1),			/* sqcvt, uqcvt, sqcvtn */
+	TYPED(0x00201c10, 0x00201800, FP_FUSED, SZ, Z, X2),		/* fmls, fmla */
+	TYPED(0x00a01408, 0x00a01008, FP_FUSED, H, Z, X4),		/* fmla, fmls, bfmls */
+	TYPED(0x00d09804, 0x00000800, FP_FUSED, S, Z, X4),		/* fmlal, bfmlsl, bfmlal */
+	TYPED(0x00a0a000, 0x00a08000, INT, H, Z, X1),			/* sqrshr, uqrshr */
+	TYPED(0x00c09020, 0x00800000, FP_FUSED, IMMH, Z, X8),		/* fmlal, fmlsl, bfmlsl */
+	TYPED(0x00bc8c00, 0x00b48000, MOVE, SIZE, Z, X4),		/* uunpk, sunpk, zip */
+	TYPED(0x00259001, 0x00218001, MOVE, H, Z, X1),			/* uqcvt, sqcvtu, sqcvt */
+	TYPED(0x00c00020, 0x00c00020, FP_FUSED, H, Z, X2),		/* fdot, fvdot, fmlal */
+	TYPED(0x00951800, 0x00801800, FP, SIZE, Z, X2),			/* fsub, fadd */
+	TYPED(0x00f08000, 0x00d08000, INT_FUSED, TSZ, Z, X4),		/* sdot, udot, uvdot */
+	TYPED(0x00a08008, 0x00008008, FP_FUSED, S, Z, X4),		/* fdot, bfdot */
+	TYPED(0x00318c00, 0x00200c00, FP, H, Z, X2),			/* bfadd, fsub, bfsub */
+	TYPED(0x0027cc00, 0x0023c000, MOVE, H, Z, X1),			/* sqcvt, uqcvt, sqcvtu */
+	TYPED(0x00a11c08, 0x00a11400, INT_FUSED, SIZE, Z, X4),		/* sdot, udot */
+	TYPED(0x00a41800, 0x00a01800, FP, SIZE, Z, X4),			/* fsub, fadd */
+	TYPED(0x00a7cc00, 0x0020c000, MOVE, H, Z, X1),			/* fcvt, fcvtn, bfcvt */
+	TYPED(0x005ccc00, 0x0000c000, MOVE, S, Z, X2),			/* fcvt, fcvtl, ucvtf */
+	TYPED(0x00209c08, 0x00201400, INT_FUSED, SZ, Z, X2),		/* sdot, udot */
+	TYPED(0x00508018, 0x00100018, FP_FUSED, IMMH, Z, X4),		/* fdot, fmlal */
+	TYPED(0x00a00c00, 0x00a00c00, FP, H, Z, X4),			/* fadd, bfadd, fsub */
+	TYPED(0x00b1c000, 0x00a0c000, FP, SIZE, Z, X2),			/* fmul, frintn, frinta */
+	TYPED(0x002bcc00, 0x0020c000, MOVE, B, Z, X1),			/* fcvt, bfcvt, fcvtn */
+	TYPED(0x00a11008, 0x00a01008, INT_FUSED, S, Z, X2),		/* sdot, usdot, udot */
+	TYPED(0x00e08000, 0x00000000, INT_FUSED, S, Z, X8),		/* usmlall, sumlall */
+	TYPED(0x00d08800, 0x00d00800, FP_FUSED, ESZ, Z, X4),		/* fvdott, fvdotb */
+	TYPED(0x00309020, 0x00101000, FP_FUSED, MSZ, Z, X2),		/* bfdot, fdot */
+	TYPED(0x0020c800, 0x00208000, INT, SIZE, Z, X2),		/* add */
+	TYPED(0x00209008, 0x00001008, INT_FUSED, TSZ, Z, X2),		/* usdot, sudot */
+	TYPED(0x0031d000, 0x0020c000, FP, H, Z, X2),			/* fmul, bfmul */
+	TYPED(0x00609000, 0x00600000, INT_FUSED, S, Z, X4),		/* umlal, smlsl, umlsl */
+	TYPED(0x00808810, 0x00000010, FP_FUSED, MSZ, Z, X2),		/* fdot, bfdot */
+	TYPED(0x00701000, 0x00501000, INT_FUSED, S, Z, X4),		/* udot, sdot */
+	TYPED(0x00308028, 0x00100000, FP_FUSED, TSZ_X2, Z, X2),		/* fmla, fmls */
+	TYPED(0x00c18010, 0x00810010, FP_FUSED, IMMH, Z, X4),		/* bfdot, fdot, fmlal */
+	TYPED(0x00300028, 0x00100008, INT_FUSED, D, Z, X2),		/* sdot, udot */
+	TYPED(0x00209400, 0x00201400, INT_FUSED, S, Z, X4),		/* sdot, udot, usdot */
+	TYPED(0x00508008, 0x00100008, FP_FUSED, ESZ, Z, X4),		/* fdot */
+	TYPED(0x00b18000, 0x00b18000, FP, SIZE, Z, X4),			/* fmul, frintp */
+	TYPED(0x00218010, 0x00210010, INT, SZ, Z, X2),			/* add, sub */
+	TYPED(0x00808008, 0x00000008, FP_FUSED, ESZ, Z, X2),		/* fdot */
+	TYPED(0x00203400, 0x00201400, MOVE, Q, Z, X1),			/* uzp, zip */
 	TYPED(0x00908c00, 0x00100800, FP_FUSED, H, Z, X8),		/* fmlal */
-	TYPED(0x00a08400, 0x00a08400, FP, SIZE, Z, X4),			/* fmul */
-	TYPED(0x0010c000, 0x00008000, INT, SIZE, Z, X4),		/* add */
+	TYPED(0x00908400, 0x00100000, FP_FUSED, S, Z, X16),		/* fmlall */
+	TYPED(0x0020c000, 0x00208000, INT, SIZE, Z, X4),		/* add */
+	TYPED(0x00201400, 0x00201400, MOVE, H, Z, X2),			/* luti6 */
+	TYPED(0x00500c00, 0x00500000, MOVE, SIZE, Z, X4),		/* uunpk, sunpk, zip */
+	TYPED(0x00610000, 0x00610000, FP, SIZE, Z, X4),			/* fmul */
+	TYPED(0x00d00000, 0x00400000, FP_FUSED, ESZ, Z, X4),		/* fmlall */
+	TYPED(0x00600000, 0x00600000, FP, SIZE, Z, X2),			/* fmul */
+	TYPED(0x00218c00, 0x00200800, FP_FUSED, H, Z, X4),		/* fmlal */
+	TYPED(0x00419400, 0x00000000, FP_FUSED, S, Z, X8),		/* fmlall */
+	TYPED(0x00a48c00, 0x00208000, MOVE, S, Z, X4),			/* scvtf, fcvtzs, fcvtzu */
+	TYPED(0x00a38000, 0x00218000, FP, H, Z, X4),			/* bfmul */
+	TYPED(0x00818410, 0x00800000, FP_FUSED, H, Z, X2),		/* fdot, fmlal */
+	TYPED(0x00200c00, 0x00200c00, FP_FUSED, H, Z, X2),		/* fmlal */
+	TYPED(0x00008020, 0x00008020, FP_FUSED, H, Z, X8),		/* fmlal */
+	TYPED(0x00211000, 0x00201000, FP_FUSED, S, Z, X2),		/* fdot */
+	TYPED(0x00801020, 0x00801020, FP_FUSED, H, Z, X4),		/* fdot, fmlal */
+	TYPED(0x00908000, 0x00100000, FP_FUSED, TSZ_X2, Z, X4),		/* fmlall */
+	TYPED(0x00801000, 0x00801000, FP_FUSED, S, Z, X4),		/* fdot */
+	TYPED(0x00908c00, 0x00908000, FP, S, Z, X4),			/* frintn, frintm, frinta */
+	TYPED(0x00908000, 0x00908000, FP, S, Z, X2),			/* fmul */
 	TYPED(0x00a00000, 0x00000000, FP_FUSED, S, Z, X16),		/* fmlall */
-	TYPED(0x00909400, 0x00100000, FP_FUSED, TSZ_X2, Z, X16),	/* fmlall */
-	TYPED(0x00019c00, 0x00000000, FP_FUSED, S, Z, X8),		/* fmlall */
-	TYPED(0x00801008, 0x00001000, FP_FUSED, S, Z, X2),		/* fdot, bfdot */
-	TYPED(0x00908800, 0x00000800, FP_FUSED, TSZ_X2, Z, X4),		/* fmlal */
-	TYPED(0x00208000, 0x00008000, FP_FUSED, H, Z, X8),		/* fmlal */
-	TYPED(0x00201408, 0x00201400, INT_FUSED, SIZE, Z, X2),		/* sdot, udot */
-	TYPED(0x00201400, 0x00201400, INT_FUSED, S, Z, X2),		/* usdot, sdot, udot */
-	TYPED(0x00128c00, 0x00108000, MOVE, SZ, Z, X4),			/* sunpk, fcvtzs, fcvtzu */
-	TYPED(0x00a01020, 0x00a01000, FP_FUSED, SIZE, Z, X2),		/* fdot, bfdot */
-	TYPED(0x00c40800, 0x00c00000, MOVE, H, Z, X1),			/* sqcvtu, sqcvtun */
-	TYPED(0x00808800, 0x00808800, FP, SIZE, Z, X4),			/* fmul */
-	TYPED(0x00201000, 0x00001000, FP_FUSED, TSZ_X2, Z, X4),		/* fmlal, bfmlal, fmlsl */
-	TYPED(0x00540c00, 0x00400000, MOVE, H, Z, X1),			/* sqcvtu, bfcvt, bfcvtn */
-	TYPED(0x00178000, 0x00028000, MOVE, SZ, Z, X2),			/* scvtf, ucvtf */
-	TYPED(0x004b8c00, 0x00018000, MOVE, S, Z, X2),			/* fcvtzs, fcvtzu, uunpk */
-	TYPED(0x00901010, 0x00101000, FP_FUSED, SIZE_X2, Z, X4),	/* fdot */
-	TYPED(0x00908800, 0x00100000, FP_FUSED, IMMH, Z, X4),		/* fmlall, fdot */
-	TYPED(0x00011010, 0x00001000, FP_FUSED, H, Z, X2),		/* fdot */
-	TYPED(0x00800c00, 0x00000800, FP, H, Z, X4),			/* bfmul, fmul */
-	TYPED(0x00158000, 0x00148000, MOVE, SIZE, Z, X4),		/* zip, uzp */
-	TYPED(0x00500400, 0x00500000, MOVE, B, Z, X1),			/* sqcvtun, sqcvtu */
-	TYPED(0x00801010, 0x00801000, FP_FUSED, H, Z, X4),		/* fdot */
-	TYPED(0x00800800, 0x00000800, FP_FUSED, H, Z, X2),		/* fmlal */
-	TYPED(0x00210800, 0x00200800, FP_FUSED, H, Z, X4),		/* fmlal */
-	TYPED(0x00150000, 0x00040000, MOVE, H, Z, X2),			/* f2cvtl, f1cvtl, f1cvt */
-	TYPED(0x00200800, 0x00200800, FP_FUSED, H, Z, X8),		/* fmlal */
-	TYPED(0x00088000, 0x00088000, FP, SIZE, Z, X2),			/* frintp */
-	TYPED(0x00a09000, 0x00a00000, FP_FUSED, S, Z, X16),		/* fmlall */
-	TYPED(0x00200000, 0x00000000, FP_FUSED, S, Z, X8),		/* fmlall */
-	TYPED(0x00000400, 0x00000400, FP, H, Z, X4),			/* bfmul, fmul */
-	TYPED(0x00011000, 0x00001000, FP_FUSED, TSZ_X2, Z, X2),		/* fdot */
-	TYPED(0x00001010, 0x00001000, FP_FUSED, H, Z, X2),		/* fdot */
-	TYPED(0x00948000, 0x00008000, MOVE, ESZ, Z, X1),		/* fcvt, sqcvt, uqcvt */
-	TYPED(0x00400000, 0x00400000, MOVE, SIZE, Z, X2),		/* uunpk, sunpk */
-	TYPED(0x00801000, 0x00801000, FP_FUSED, IMMH, Z, X4),		/* fdot */
-	TYPED(0x00810000, 0x00000000, MOVE, SZ, Z, X4),			/* scvtf, ucvtf */
-	TYPED(0x00001000, 0x00001000, FP_FUSED, FTYPE, Z, X2),		/* fdot */
-	TYPED(0x00008000, 0x00000000, FP_FUSED, S, Z, X8),		/* fmlall */
-	TYPED(0x00040000, 0x00040000, MOVE, Q, Z, X4),			/* zip, uzp */
-	TYPED(0x00800000, 0x00000000, MOVE, SIZE, Z, X1),		/* sqcvtn, sqcvt */
-	TYPED(0x00100000, 0x00100000, MOVE, ESZ, Z, X1),		/* sqcvtn, sqcvt, uqcvtn */
-	TYPED(0x00000000, 0x00000000, MOVE, SIZE, Z, X2),		/* fcvt, fcvtl */
-};
-
-static const struct op_rule sme_slices[] = {
-	UNDER(0x01200000, 0x00200000, STORE, SIZE, Z, X1, PG),		/* st1h, st1b, st1w */
-	UNDER(0x01000000, 0x00000000, LOAD, SIZE, Z, X1, PG),		/* ld1d, ld1h, ld1b */
-	UNDER(0x00a00000, 0x00a00000, STORE, Q, Z, X1, PG),		/* st1q */
-	UNDER(0x00800000, 0x00800000, LOAD, Q, Z, X1, PG),		/* ld1q */
-	PLAIN(0x00200000, 0x00000000, LOAD),				/* ldr */
-	PLAIN(0x00000000, 0x00000000, STORE),				/* str */
-};
-
-static const struct op_rule ldst_structures[] = {
-	TYPED(0x00408000, 0x00408000, LOAD, AT_10, Q, X2),		/* ld2, ld1 */
-	TYPED(0x00008000, 0x00008000, STORE, AT_10, Q, X2),		/* st1, st2 */
-	TYPED(0x00404000, 0x00400000, LOAD, AT_10, Q, X4),		/* ld1, ld4 */
-	TYPED(0x00004000, 0x00000000, STORE, AT_10, Q, X4),		/* st4, st1 */
-	TYPED(0x00401000, 0x00400000, LOAD, AT_10, Q, X3),		/* ld1, ld3 */
-	TYPED(0x00001000, 0x00000000, STORE, AT_10, Q, X3),		/* st3, st1 */
-	TYPED(0x00400000, 0x00400000, LOAD, AT_10, Q, X1),		/* ld1 */
-	TYPED(0x00000000, 0x00000000, STORE, AT_10, Q, X1),		/* st1 */
-};
-
-static const struct op_rule ldst_lanes[] = {
-	TYPED(0x0020e000, 0x0020e000, LOAD, AT_10, Q, X4),		/* ld4r */
-	TYPED(0x0020e000, 0x0000c000, LOAD, AT_10, Q, X1),		/* ld1r */
-	TYPED(0x0000e000, 0x0000c000, LOAD, AT_10, Q, X2),		/* ld2r */
-	TYPED(0x0000c000, 0x0000c000, LOAD, AT_10, Q, X3),		/* ld3r */
-	TYPED(0x0060e000, 0x00200000, STORE, B, ONE, X2),		/* st2 */
-	TYPED(0x0060e000, 0x00400000, LOAD, B, ONE, X1),		/* ld1 */
-	TYPED(0x0060e000, 0x00602000, LOAD, B, ONE, X4),		/* ld4 */
-	TYPED(0x0060e000, 0x00002000, STORE, B, ONE, X3),		/* st3 */
-	TYPED(0x0060c000, 0x00600000, LOAD, B, ONE, X2),		/* ld2 */
-	TYPED(0x0040c000, 0x00400000, LOAD, B, ONE, X3),		/* ld3 */
-	TYPED(0x0020c000, 0x00200000, STORE, B, ONE, X4),		/* st4 */
-	TYPED(0x0000c000, 0x00000000, STORE, B, ONE, X1),		/* st1 */
-	TYPED(0x0060a000, 0x00200000, STORE, H, ONE, X2),		/* st2 */
-	TYPED(0x0060a000, 0x00002000, STORE, H, ONE, X3),		/* st3 */
-	TYPED(0x00608000, 0x00200000, STORE, H, ONE, X4),		/* st4 */
-	TYPED(0x0020a000, 0x00200000, LOAD, H, ONE, X2),		/* ld2 */
-	TYPED(0x00208000, 0x00200000, LOAD, H, ONE, X4),		/* ld4 */
-	TYPED(0x0040a000, 0x00400000, LOAD, H, ONE, X1),		/* ld1 */
-	TYPED(0x00408000, 0x00400000, LOAD, H, ONE, X3),		/* ld3 */
-	TYPED(0x00008000, 0x00000000, STORE, H, ONE, X1),		/* st1 */
-	TYPED(0x00602400, 0x00402000, LOAD, S, ONE, X3),		/* ld3 */
-	TYPED(0x00402400, 0x00402000, LOAD, S, ONE, X4),		/* ld4 */
-	TYPED(0x00202400, 0x00002000, STORE, S, ONE, X3),		/* st3 */
-	TYPED(0x00600400, 0x00000000, STORE, S, ONE, X1),		/* st1 */
-	TYPED(0x00002400, 0x00002000, STORE, S, ONE, X4),		/* st4 */
-	TYPED(0x00600400, 0x00600000, LOAD, S, ONE, X2),		/* ld2 */
-	TYPED(0x00400400, 0x00000000, STORE, S, ONE, X2),		/* st2 */
-	TYPED(0x00000400, 0x00000000, LOAD, S, ONE, X1),		/* ld1 */
-	TYPED(0x00602000, 0x00400000, LOAD, D, ONE, X1),		/* ld1, ldap1 */
-	TYPED(0x00202000, 0x00000000, STORE, D, ONE, X1),		/* st1, stl1 */
-	TYPED(0x00602000, 0x00602000, LOAD, D, ONE, X4),		/* ld4 */
-	TYPED(0x00402000, 0x00000000, STORE, D, ONE, X2),		/* st2 */
-	TYPED(0x00600000, 0x00400000, LOAD, D, ONE, X3),		/* ld3 */
-	TYPED(0x00600000, 0x00200000, STORE, D, ONE, X4),		/* st4 */
-	TYPED(0x00400000, 0x00000000, STORE, D, ONE, X3),		/* st3 */
-	TYPED(0x00000000, 0x00000000, LOAD, D, ONE, X2),		/* ld2 */
-};
-
-static const struct op_rule ldst_pair[] = {
-	PLAIN(0x80400000, 0x80400000, LOAD),				/* ldtp, ldtnp, ldnp */
-	PLAIN(0x80000000, 0x80000000, STORE),				/* stp, sttp, sttnp */
-	TYPED(0x40400000, 0x00400000, LOAD, S, ONE, X1),		/* ldp, ldnp */
-	TYPED(0x00400000, 0x00400000, LOAD, D, ONE, X1),		/* ldnp, ldp */
-	TYPED(0x40000000, 0x40000000, STORE, D, ONE, X1),		/* stp, stnp */
-	TYPED(0x00000000, 0x00000000, STORE, S, ONE, X1),		/* stp, stnp */
-};
-
-static const struct op_rule ldst_literal[] = {
-	TYPED(0x40000000, 0x40000000, LOAD, D, ONE, X1),		/* ldr */
-	PLAIN(0x80000000, 0x80000000, LOAD),				/* ldr */
-	TYPED(0x00000000, 0x00000000, LOAD, S, ONE, X1),		/* ldr */
-};
-
-static const struct op_rule ldst_ordered[] = {
-	PLAIN(0x00000800, 0x00000000, NONE),				/* cpymtwn, cpymrt */
-	TYPED(0x00c00000, 0x00000000, STORE, LDST, ONE, X1),		/* stlur */
-	TYPED(0x00800000, 0x00000000, LOAD, LDST, ONE, X1),		/* ldapur */
-	PLAIN(0x00400000, 0x00000000, STORE),				/* stlur */
-	PLAIN(0x00000000, 0x00000000, LOAD),				/* ldapur */
-};
-
-static const struct op_rule ldst_register[] = {
-	TYPED(0x81200800, 0x80200000, FP, LDST, ONE, X1),		/* ldfmaxnml, ldfmaxnm */
-	TYPED(0x01200800, 0x00200000, FP, H, ONE, X1),			/* ldbfmin, ldfmaxnma */
-	TYPED(0x00c00000, 0x00000000, STORE, LDST, ONE, X1),		/* str, stur */
-	TYPED(0x00800000, 0x00000000, LOAD, LDST, ONE, X1),		/* ldr, ldur */
-	PLAIN(0x00400000, 0x00000000, STORE),				/* str, stur */
-	PLAIN(0x00000000, 0x00000000, LOAD),				/* ldr, ldur */
-};
-
-static const struct op_rule asimd_signed[] = {
-	TYPED(0x00209400, 0x00200400, INT, SIZE, Q, X1),		/* shadd, sqadd, shsub */
-	TYPED(0x00200c00, 0x00000800, MOVE, SIZE, Q, X1),		/* uzp1, trn1, zip1 */
-	TYPED(0x00206400, 0x00202400, INT, SIZE, Q, X1),		/* cmgt, cmge, smaxp */
-	TYPED(0x0000c400, 0x00004400, INT, SIZE, Q, X1),		/* srshl, sqrshl, sabd */
-	TYPED(0x0020cc00, 0x00200000, INT, SIZE_X2, V, X1),		/* saddl, saddw, ssubl */
-	TYPED(0x00204c00, 0x00200000, INT_FUSED, SIZE_X2, V, X1),	/* smlal, smlsl, sqdmlal */
-	TYPED(0x00600400, 0x00000000, MOVE, AT_10, Q, X1),		/* luti2, tbl, tbx */
-	TYPED(0x00201c00, 0x00201000, INT, SIZE_X2, V, X1),		/* sabal, sabdl, sqdmull */
-	TYPED(0x0021c800, 0x00208800, INT, SIZE, Q, X1),		/* cmtst, mul, cmgt */
-	TYPED(0x0060b000, 0x00000000, MOVE, IMM5, Q, X1),		/* dup */
-	TYPED(0x00608000, 0x00000000, MOVE, IMM5, ONE, X1),		/* mov, smov, umov */
-	TYPED(0x00205800, 0x00205000, FP, SZ, Q, X1),			/* fadd, fmax, fsub */
-	TYPED(0x00406c00, 0x00006c00, FP_FUSED, SZ, Q, X1),		/* fdot, fmlal, frecps */
-	TYPED(0x40208800, 0x00200000, INT, SIZE, V, HALF),		/* srhadd, addhn, subhn */
-	TYPED(0x00205400, 0x00200400, INT, SIZE, Q, X1),		/* add, cmtst */
-	TYPED(0x0000c800, 0x00008000, INT_FUSED, SIZE, Q, X1),		/* mla, sdot, smmla */
-	TYPED(0x00206c00, 0x00000400, FP, H, Q, X1),			/* fmaxnm, fadd, fminnm */
-	PLAIN(0x00208c00, 0x00200c00, INT),				/* and, bic, orn */
-	TYPED(0x0020ac00, 0x00208400, FP, SZ, Q, X1),			/* fmaxnm, fminnm */
-	TYPED(0x00204400, 0x00200400, INT, SIZE, Q, X1),		/* srhadd, mul */
-	TYPED(0x00203400, 0x00201400, FP, SZ, Q, X1),			/* fmulx, famax */
-	TYPED(0x00200c00, 0x00200c00, FP_FUSED, SZ, Q, X1),		/* fmla, fmls, frecps */
-	TYPED(0x00208800, 0x00200000, INT, SIZE, V, HALF),		/* addhn2, subhn2 */
-	TYPED(0x00202800, 0x00200000, INT, SIZE_X2, V, X1),		/* smull, smull2 */
-	TYPED(0x00201400, 0x00001000, MOVE, H, Q, X1),			/* luti4, luti2 */
-	TYPED(0x0029b000, 0x00203000, INT, SIZE, Q, X1),		/* suqadd, sqabs, saddlv */
-	TYPED(0x00009800, 0x00001000, FP, H, Q, X1),			/* fmax, fmin */
-	TYPED(0x00803c00, 0x00003c00, FP_FUSED, H, Q, X1),		/* frecps, fdot */
-	TYPED(0x00603000, 0x00401000, FP, H, Q, X1),			/* fmulx, famax */
-	TYPED(0x00008c00, 0x00000c00, FP_FUSED, H, Q, X1),		/* fmla, fmls, frsqrts */
-	TYPED(0x00802400, 0x00000400, FP_FUSED, S, ONE, X4),		/* fmlallbb, fmlallbt */
-	PLAIN(0x00200c00, 0x00200000, CRYPTO),				/* pmull, pmull2 */
-	TYPED(0x00200400, 0x00000000, MOVE, MSZ, Q, X1),		/* luti2, luti4 */
-	TYPED(0x0010e400, 0x0000a000, MOVE, IMMH, Q, X1),		/* fcvtns, fcvtms, fcvtps */
-	TYPED(0x0010c400, 0x00008000, FP, SZ, Q, X1),			/* frintn, frintm, frintp */
-	TYPED(0x00200800, 0x00200000, OTHER, SZ, Q, X1),		/* fcmeq */
-	TYPED(0x0009a400, 0x00002000, INT, SIZE_X2, Q, X1),		/* saddlp, sadalp */
-	TYPED(0x00e00000, 0x00c00000, FP_FUSED, FTYPE, V, X1),		/* fmlalb, fmmla, fmlalt */
-	TYPED(0x00a00000, 0x00800000, INT_FUSED, S, Q, X1),		/* usdot, usmmla */
-	TYPED(0x00184400, 0x00100000, INT, SIZE, Q, X1),		/* sminv, addv */
-	TYPED(0x00106000, 0x00100000, FP, H, Q, X1),			/* frintn, frintm, frintp */
-	TYPED(0x00006000, 0x00000000, MOVE, SIZE, Q, X1),		/* rev64, rev16 */
-	TYPED(0x00204000, 0x00000000, OTHER, SIZE, Q, X1),		/* fcmeq */
-	TYPED(0x00104000, 0x00100000, MOVE, H, Q, X1),			/* fcvtns, fcvtms, fcvtps */
-	TYPED(0x40000800, 0x00000000, MOVE, MSZ, Q, HALF),		/* fcvtn */
-	TYPED(0x00500400, 0x00100000, FP, H, Q, X1),			/* fmaxnmv, fmaxv */
-	TYPED(0x00098000, 0x00000000, INT, SIZE, Q, X1),		/* cls, cnt */
-	TYPED(0x00004000, 0x00000000, MOVE, SIZE, V, HALF),		/* xtn, xtn2 */
-	TYPED(0x0080a400, 0x0000a000, FP, FTYPE, Q, X1),		/* frint32z, frint64z */
-	TYPED(0x0088a000, 0x00008000, MOVE, IMMH, Q, X1),		/* fcvtas, scvtf */
-	TYPED(0x00912000, 0x00800000, OTHER, SIZE, Q, X1),		/* fcmgt, fcmeq */
-	TYPED(0x0008a000, 0x00000000, MOVE, SIZE, V, HALF),		/* sqxtn, sqxtn2 */
-	TYPED(0x00901000, 0x00801000, FP, SIZE, Q, X1),			/* fabs, frecpe */
-	TYPED(0x00600000, 0x00000000, MOVE, ESZ, ONE, X4),		/* fcvtn2 */
-	TYPED(0x00901000, 0x00900000, OTHER, H, Q, X1),			/* fcmgt, fcmlt */
-	TYPED(0x00902000, 0x00100000, MOVE, H, Q, X1),			/* fcvtas, scvtf */
-	TYPED(0x00000800, 0x00000000, MOVE, MSZ, V, HALF),		/* fcvtn */
-	TYPED(0x00081000, 0x00001000, MOVE, IMMH, V, X1),		/* fcvtl, fcvtl2 */
-	TYPED(0x00200000, 0x00000000, FP_FUSED, S, Q, X1),		/* fmmla */
-	TYPED(0x00488000, 0x00000000, MOVE, ESZ, V, HALF),		/* fcvtn, bfcvtn, fcvtn2 */
-	PLAIN(0x00c00000, 0x00000000, CRYPTO),				/* aese, aesd, aesmc */
-	TYPED(0x00110000, 0x00000000, OTHER, SIZE, Q, X1),		/* fcmlt */
-	TYPED(0x00110000, 0x00110000, FP, H, Q, X1),			/* frecpe */
-	TYPED(0x00400000, 0x00000000, INT, S, Q, X1),			/* urecpe */
-	TYPED(0x00002000, 0x00000000, OTHER, H, Q, X1),			/* fcmeq */
-	TYPED(0x00010000, 0x00000000, FP, H, Q, X1),			/* fabs */
-	TYPED(0x00000000, 0x00000000, MOVE, TSZ_SHIFT, V, HALF),	/* fcvtn, fcvtn2 */
-};
-
-static const struct op_rule asimd_unsigned[] = {
-	TYPED(0x00209400, 0x00200400, INT, SIZE, Q, X1),		/* uhadd, uqadd, uhsub */
-	TYPED(0x00208c00, 0x00200400, INT, SIZE, Q, X1),		/* urhadd, cmhi, urshl */
-	TYPED(0x00205400, 0x00200400, INT, SIZE, Q, X1),		/* sub, cmeq, umaxp */
-	TYPED(0x00201c00, 0x00201000, INT, SIZE_X2, V, X1),		/* uaddw, usubw, uabal */
-	TYPED(0x0020d400, 0x0020d400, FP, SZ, Q, X1),			/* faddp, fmul, fmaxp */
-	TYPED(0x00203400, 0x00203400, INT, SIZE, Q, X1),		/* cmhs, uaba, sqrdmulh */
-	TYPED(0x00609000, 0x00401000, FP, H, Q, X1),			/* faddp, fmul, fmaxp */
-	TYPED(0x0000cc00, 0x00008400, INT_FUSED, SIZE, Q, X1),		/* mls, sqrdmlah, udot */
-	TYPED(0x0020c800, 0x00204000, INT, SIZE, V, HALF),		/* raddhn, rsubhn */
-	TYPED(0x00208800, 0x00200000, INT, SIZE_X2, V, X1),		/* uaddl, usubl, uaddl2 */
-	TYPED(0x00202400, 0x00202400, OTHER, SZ, Q, X1),		/* fcmge, facge, fcmgt */
-	TYPED(0x00204800, 0x00200000, INT_FUSED, SIZE_X2, V, X1),	/* umlal, umlsl, umlal2 */
-	TYPED(0x0060a000, 0x00402000, OTHER, H, Q, X1),			/* fcmge, facge, fcmgt */
-	PLAIN(0x0020c400, 0x00200400, INT),				/* eor, bsl, bit */
-	TYPED(0x00208400, 0x00200400, INT, SIZE, Q, X1),		/* uqrshl */
-	TYPED(0x0001c400, 0x00008000, INT, SIZE, Q, X1),		/* cmge, cmle, neg */
-	TYPED(0x00200c00, 0x00200400, FP, SZ, Q, X1),			/* fmaxnmp, fminnmp */
-	TYPED(0x00200800, 0x00200000, INT, SIZE_X2, V, X1),		/* umull, umull2 */
-	TYPED(0x0000a800, 0x0000a000, FP, SIZE, Q, X1),			/* fcadd */
-	TYPED(0x00806400, 0x00804400, FP_FUSED, SIZE, Q, X1),		/* fcmla, fmlsl2 */
-	TYPED(0x0021b000, 0x00203000, INT, SIZE, Q, X1),		/* usqadd, sqneg, uaddlv */
-	TYPED(0x00408800, 0x00400000, FP, AT_10, Q, X1),		/* fmaxnmp, fminnmp */
-	TYPED(0x0020c000, 0x00008000, INT_FUSED, SIZE, Q, X1),		/* sqrdmlsh */
-	TYPED(0x00008400, 0x00000400, MOVE, IMM5, ONE, X1),		/* mov */
-	TYPED(0x00a0a000, 0x0000a000, FP_FUSED, SIZE_X2, Q, X1),	/* bfdot, fmmla, bfmmla */
-	TYPED(0x0008e400, 0x0000e000, FP, SZ, Q, X1),			/* frint32x, frint64x */
-	TYPED(0x0010e000, 0x0000a000, MOVE, IMMH, Q, X1),		/* fcvtnu, fcvtmu, fcvtpu */
-	TYPED(0x00800400, 0x00800400, FP_FUSED, S, ONE, X4),		/* bfmlalb, fmmla */
-	TYPED(0x00312000, 0x00202000, INT, SIZE_X2, Q, X1),		/* uaddlp, uadalp */
-	TYPED(0x0010c400, 0x00008000, FP, SZ, Q, X1),			/* frinta, frintx, frinti */
-	TYPED(0x00208000, 0x00000000, MOVE, SIZE, Q, X1),		/* ext */
-	TYPED(0x00086000, 0x00082000, MOVE, H, Q, X1),			/* fcvtnu, fcvtmu, fcvtpu */
-	TYPED(0x00419000, 0x00010000, MOVE, SIZE, V, HALF),		/* sqxtun, uqxtn, sqxtun2 */
-	TYPED(0x00107000, 0x00007000, MOVE, H, ONE, X8),		/* f1cvtl, f2cvtl */
-	TYPED(0x00200000, 0x00000000, FP_FUSED, H, Q, X1),		/* fcmla */
-	TYPED(0x00001400, 0x00000400, FP_FUSED, S, Q, X1),		/* fmlal2 */
-	PLAIN(0x00000400, 0x00000400, CRYPTO),				/* pmul */
-	TYPED(0x00084000, 0x00080000, FP, H, Q, X1),			/* frinta, frintx, frinti */
-	TYPED(0x00005000, 0x00001000, INT, SIZE_X2, V, X1),		/* shll, shll2 */
-	TYPED(0x00908000, 0x00008000, MOVE, IMMH, Q, X1),		/* fcvtau, ucvtf */
-	TYPED(0x00118000, 0x00008000, OTHER, SZ, Q, X1),		/* fcmge, fcmle */
-	TYPED(0x00411000, 0x00010000, INT, SIZE, Q, X1),		/* uminv, ursqrte */
-	TYPED(0x00880000, 0x00080000, MOVE, SIZE, Q, X1),		/* fcvtau, ucvtf */
-	TYPED(0x00505000, 0x00004000, INT, SIZE, Q, X1),		/* clz */
-	TYPED(0x00090000, 0x00090000, FP, FTYPE, Q, X1),		/* frsqrte, fsqrt */
-	TYPED(0x00014000, 0x00000000, MOVE, SIZE, Q, X1),		/* rev32 */
-	TYPED(0x00408000, 0x00008000, FP, SZ, Q, X1),			/* frsqrte, fmaxnmv */
-	TYPED(0x00082000, 0x00080000, OTHER, FTYPE, Q, X1),		/* fcmge, fcmle */
-	TYPED(0x00011000, 0x00000000, INT, SIZE, Q, X1),		/* clz */
-	TYPED(0x00003000, 0x00000000, MOVE, SIZE, V, HALF),		/* uqxtn, uqxtn2 */
-	TYPED(0x00104000, 0x00100000, INT, AT_13, Q, X1),		/* uminv */
-	TYPED(0x00100000, 0x00100000, FP, H, Q, X1),			/* fneg */
-	TYPED(0x00410000, 0x00400000, INT, B, Q, X1),			/* rbit */
-	TYPED(0x00005000, 0x00004000, MOVE, S, ONE, X2),		/* fcvtxn, fcvtxn2 */
-	TYPED(0x00004000, 0x00000000, MOVE, SIZE, V, HALF),		/* sqxtun, sqxtun2 */
-	PLAIN(0x00800000, 0x00000000, INT),				/* mvn */
-	TYPED(0x00000000, 0x00000000, FP, SIZE, ONE, X2),		/* frsqrte */
-};
-
-static const struct op_rule asimd_indexed[] = {
-	TYPED(0x00088400, 0x00080400, INT, IMMH, Q, X1),		/* sshr, ssra, srshr */
-	TYPED(0x00082400, 0x00080400, INT, IMMH, V, HALF),		/* shrn, rshrn, sqshrn */
-	TYPED(0x00108400, 0x00100400, INT, IMMH, Q, X1),		/* sshr, ssra, srshr */
-	PLAIN(0x00781400, 0x00000400, MOVE),				/* movi, mvni */
-	TYPED(0x2000a400, 0x00002000, INT_FUSED, MSZ, V, X1),		/* smlal, sqdmlal, smlsl */
-	TYPED(0x00104400, 0x00104400, MOVE, IMMH, Q, X1),		/* scvtf, fcvtzs, ucvtf */
-	PLAIN(0x00705400, 0x00001400, INT),				/* orr, bic */
-	TYPED(0x00102400, 0x00100400, INT, IMMH, V, HALF),		/* shrn, rshrn, sqshrn */
-	TYPED(0x0000e400, 0x0000a000, INT, MSZ, V, X1),			/* smull, sqdmull, umull */
-	TYPED(0x00204400, 0x00000400, INT, TSZ_X2, V, X1),		/* sshll, ushll, sshll2 */
-	TYPED(0x00208400, 0x00200400, INT, SZ, Q, X1),			/* sshr, ssra, srshr */
-	TYPED(0x20c08000, 0x00800000, FP_FUSED, S, Q, X1),		/* fmlal, fmla, fmlsl */
-	TYPED(0x2000d400, 0x2000d000, INT_FUSED, SIZE, Q, X1),		/* sqrdmlah, sqrdmlsh */
-	TYPED(0x2000e400, 0x0000c000, INT, SIZE, Q, X1),		/* sqdmulh, sqrdmulh */
-	TYPED(0x0000b400, 0x00002000, INT_FUSED, MSZ, V, X1),		/* umlal, umlsl, umlal2 */
-	TYPED(0x00c0a000, 0x0080a000, INT_FUSED, SIZE, Q, X1),		/* sdot, usdot, udot */
-	TYPED(0x20009400, 0x20000000, INT_FUSED, SIZE, Q, X1),		/* mla, mls */
-	TYPED(0x00809400, 0x00001000, FP_FUSED, H, Q, X1),		/* fcmla, fmla, fmls */
-	TYPED(0x0080d000, 0x00809000, FP, SIZE, Q, X1),			/* fmul, fmulx */
-	TYPED(0x00204400, 0x00204400, MOVE, SZ, Q, X1),			/* scvtf, fcvtzs, ucvtf */
-	TYPED(0x20800000, 0x20800000, FP_FUSED, S, Q, X1),		/* fcmla, fmlal2, fmlsl2 */
-	TYPED(0x00403400, 0x00401000, FP_FUSED, MSZ, Q, X1),		/* fdot, fmla, fmls */
-	TYPED(0x20001400, 0x20000000, FP_FUSED, S, ONE, X4),		/* fmlallbb, fmlallbt */
-	TYPED(0x00403000, 0x00002000, INT, D, ONE, X2),			/* sshll, ushll, sshll2 */
-	TYPED(0x00009400, 0x00008000, INT, SIZE, Q, X1),		/* mul */
-	TYPED(0x00005400, 0x00001000, FP, H, Q, X1),			/* fmul, fmulx */
-	TYPED(0x00200400, 0x00200400, INT, S, ONE, X2),			/* shrn, rshrn, sqshrn */
-	PLAIN(0x00409000, 0x00001000, INT),				/* orr, bic */
-	TYPED(0x00000c00, 0x00000c00, MOVE, TSZ_X2, Q, X1),		/* fcvtzs, fcvtzu, fmov */
-	TYPED(0x20008000, 0x20000000, INT, D, ONE, X2),			/* sri, sli, sqshlu */
-	TYPED(0x2000a400, 0x0000a400, MOVE, SZ, Q, X1),			/* scvtf, fmov */
-	TYPED(0x00408000, 0x00000000, FP_FUSED, S, Q, X1),		/* fdot */
-	TYPED(0x00802000, 0x00802000, FP_FUSED, S, ONE, X4),		/* bfmlalb, bfmlalt */
-	TYPED(0x40004000, 0x40000000, FP_FUSED, H, ONE, X8),		/* fdot, fmlalt */
-	TYPED(0x20408000, 0x00408000, FP_FUSED, S, Q, X1),		/* bfdot */
-	TYPED(0x00002400, 0x00002000, INT_FUSED, S, Q, X1),		/* sudot */
-	PLAIN(0x00402000, 0x00000000, MOVE),				/* movi, mvni */
-	TYPED(0x20000000, 0x20000000, MOVE, D, ONE, X2),		/* ucvtf, fmov */
-	TYPED(0x00800000, 0x00800000, FP_FUSED, H, ONE, X8),		/* fmlalb */
-	TYPED(0x40000000, 0x00000000, FP_FUSED, H, Q, X1),		/* fdot */
-	TYPED(0x00000000, 0x00000000, INT, D, ONE, X2),			/* shl, sqshl */
+	TYPED(0x00400000, 0x00400000, FP_FUSED, FTYPE, Z, X2),		/* fmlal */
+	TYPED(0x00009802, 0x00000002, FP_FUSED, S, Z, X8),		/* fmlall */
+	TYPED(0x00200824, 0x00200820, FP_FUSED, H, Z, X8),		/* fmlal */
+	TYPED(0x00a00020, 0x00a00020, FP_FUSED, S, Z, X16),		/* fmlall */
+	TYPED(0x00010c00, 0x00000000, MOVE, B, Z, X4),			/* uzp, zip */
+	TYPED(0x00810000, 0x00000000, FP, H, Z, X2),			/* bfmul */
+	TYPED(0x00900800, 0x00100000, MOVE, Q, Z, X4),			/* uzp, zip */
+	TYPED(0x00001000, 0x00001000, FP_FUSED, S, Z, X2),		/* fdot */
+	TYPED(0x00200c00, 0x00200000, FP, S, Z, X2),			/* frintp */
+	TYPED(0x00808000, 0x00808000, FP, S, Z, X4),			/* fmul */
+	TYPED(0x00800000, 0x00800000, FP_FUSED, S, Z, X8),		/* fmlall */
+	TYPED(0x00008000, 0x00000000, FP_FUSED, H, Z, X4),		/* fmlal */
+	TYPED(0x00000000, 0x00000000, FP, H, Z, X4),			/* bfmul */
 };
 
 static const struct op_rule asimd_crypto[] = {
 	PLAIN(0x00400000, 0x00400000, CRYPTO),				/* sm3ss1, sm3tt1a */
 	PLAIN(0x00800000, 0x00000000, INT),				/* eor3, bcax */
-	TYPED(0x00000000, 0x00000000, INT, D, ONE, X2),			/* xar */
+	TYPED(0x00000000, 0x00000000, INT, D, Q, X1),			/* xar */
 };
 
-static const struct op_rule asimd_scalar[] = {
-	TYPED(0x00208400, 0x00200400, INT, SIZE, ONE, X1),		/* sqadd, sqsub, sqshl */
-	TYPED(0x00005400, 0x00004400, OTHER, SZ, ONE, X1),		/* fcmeq, fcmge, facge */
-	TYPED(0x00204400, 0x00200400, INT, SIZE, ONE, X1),		/* sqdmulh, add, cmtst */
-	PLAIN(0x00200400, 0x00000000, CRYPTO),				/* sha1c, sha1p, sha1m */
-	TYPED(0x00203000, 0x00002000, OTHER, AT_13, ONE, X1),		/* fcmeq, fcmge, facge */
-	TYPED(0x0011cc00, 0x00018800, MOVE, SZ, ONE, X1),		/* fcvtns, fcvtms, fcvtps */
-	TYPED(0x0000b400, 0x00003000, INT, SIZE, ONE, X1),		/* suqadd, sqabs, usqadd */
-	TYPED(0x00006400, 0x00004400, FP, SZ, ONE, X1),			/* fmulx, fabd */
-	TYPED(0x00402400, 0x00402400, FP_FUSED, AT_13, ONE, X1),	/* frecps, frsqrts */
-	TYPED(0x00004c00, 0x00000000, INT_FUSED, SIZE_X2, ONE, X1),	/* sqdmlal, sqdmlsl */
-	TYPED(0x00208000, 0x00008000, INT_FUSED, SIZE, ONE, X1),	/* sqrdmlah, sqrdmlsh */
-	TYPED(0x00600000, 0x00000000, MOVE, IMM5, ONE, X1),		/* mov */
-	TYPED(0x20180400, 0x20100000, FP, SZ, ONE, X2),			/* fmaxnmp, faddp, fmaxp */
-	TYPED(0x20000800, 0x00000000, INT, TSZ, ONE, X1),		/* sqdmull */
-	TYPED(0x00114400, 0x00004000, OTHER, SIZE, ONE, X1),		/* fcmgt, fcmeq, fcmlt */
-	TYPED(0x00890400, 0x00090000, MOVE, H, ONE, X1),		/* fcvtns, fcvtms, fcvtas */
-	TYPED(0x0081a000, 0x00018000, MOVE, SZ, ONE, X1),		/* fcvtas, scvtf, fcvtau */
-	TYPED(0x00200000, 0x00000000, FP, H, ONE, X1),			/* fmulx, fabd */
-	TYPED(0x00000400, 0x00000400, FP_FUSED, S, ONE, X1),		/* frecps, frsqrts */
-	TYPED(0x00094000, 0x00000000, INT, SIZE, ONE, X1),		/* cmgt, cmeq, cmlt */
-	TYPED(0x00488000, 0x00000000, MOVE, SIZE, ONE, X1),		/* sqxtn, sqxtun, uqxtn */
-	TYPED(0x00900000, 0x00800000, FP, SIZE, ONE, X1),		/* frecpe, frecpx */
-	TYPED(0x00410000, 0x00400000, OTHER, FTYPE, ONE, X1),		/* fcmgt, fcmeq, fcmlt */
-	TYPED(0x00480000, 0x00000000, FP, ESZ, ONE, X2),		/* fmaxnmp, faddp, fmaxp */
-	TYPED(0x00484000, 0x00480000, MOVE, H, ONE, X1),		/* fcvtps, fcvtzs, fcvtpu */
-	PLAIN(0x00400000, 0x00000000, CRYPTO),				/* sha1h, sha1su1 */
-	TYPED(0x00080000, 0x00080000, FP, FTYPE, ONE, X1),		/* frecpe, frecpx */
-	TYPED(0x00002000, 0x00000000, MOVE, H, ONE, X1),		/* sqxtn, uqxtn */
-	TYPED(0x00804000, 0x00000000, MOVE, H, ONE, X1),		/* sqxtun */
-	TYPED(0x00800000, 0x00000000, MOVE, AT_12, ONE, X1),		/* fcvtxn */
-	TYPED(0x00000000, 0x00000000, INT, D, ONE, X2),			/* addp */
+static const struct op_rule sme_slices[] = {
+	UNDER(0x01200000, 0x00200000, STORE, SIZE, Z, X1, PG),		/* st1h, st1w, st1d */
+	UNDER(0x01000000, 0x00000000, LOAD, SIZE, Z, X1, PG),		/* ld1d, ld1b, ld1w */
+	UNDER(0x00a00000, 0x00a00000, STORE, Q, Z, X1, PG),		/* st1q */
+	UNDER(0x00800000, 0x00800000, LOAD, Q, Z, X1, PG),		/* ld1q */
+	PLAIN(0x00200000, 0x00200000, STORE),				/* str */
+	PLAIN(0x00000000, 0x00000000, LOAD),				/* ldr */
 };
 
-static const struct op_rule asimd_scalar_indexed[] = {
-	TYPED(0x00004400, 0x00000400, INT, IMMH, ONE, X1),		/* sshr, ssra, srshr */
-	TYPED(0x00008400, 0x00000400, INT, IMMH, ONE, X1),		/* shl, sqshl, sri */
-	TYPED(0x00000400, 0x00000400, MOVE, IMMH, ONE, X1),		/* scvtf, fcvtzs, ucvtf */
-	TYPED(0x20004000, 0x20004000, INT_FUSED, SIZE, ONE, X1),	/* sqrdmlah, sqrdmlsh */
-	TYPED(0x0000a000, 0x00002000, INT_FUSED, SIZE_X2, ONE, X1),	/* sqdmlal, sqdmlsl */
-	TYPED(0x0000c000, 0x0000c000, INT, SIZE, ONE, X1),		/* sqdmulh, sqrdmulh */
-	TYPED(0x0080a000, 0x00808000, FP, SIZE, ONE, X1),		/* fmul, fmulx */
-	TYPED(0x00808000, 0x00800000, FP_FUSED, SIZE, ONE, X1),		/* fmla, fmls */
-	TYPED(0x00002000, 0x00002000, INT, SIZE_X2, ONE, X1),		/* sqdmull */
-	TYPED(0x00008000, 0x00000000, FP_FUSED, H, ONE, X1),		/* fmla, fmls */
-	TYPED(0x00000000, 0x00000000, FP, H, ONE, X1),			/* fmul, fmulx */
-};
-
-static const struct op_rule fp[] = {
-	TYPED(0x00200c00, 0x00200400, OTHER, FTYPE, ONE, X1),		/* fccmp, fccmpe */
-	TYPED(0x00200400, 0x00200400, MOVE, FTYPE, ONE, X1),		/* fcsel */
-	TYPED(0x00200800, 0x00200800, FP, FTYPE, ONE, X1),		/* fmul, fdiv, fadd */
-	TYPED(0x80060000, 0x80000000, MOVE, SF, ONE, X1),		/* fcvtzu, fcvtzs, fcvtns */
-	TYPED(0x00201000, 0x00201000, MOVE, FTYPE, ONE, X1),		/* fmov */
-	TYPED(0x00300000, 0x00000000, MOVE, FTYPE, ONE, X1),		/* scvtf, ucvtf */
-	TYPED(0x00200000, 0x00000000, MOVE, SF, ONE, X1),		/* fcvtzu, fcvtzs */
-	TYPED(0x00002000, 0x00002000, OTHER, FTYPE, ONE, X1),		/* fcmp, fcmpe */
-	TYPED(0x000a4000, 0x00000000, MOVE, SF, ONE, X1),		/* fcvtms, fcvtmu, fcvtns */
-	TYPED(0x000c4000, 0x00080000, MOVE, SF, ONE, X1),		/* fcvtns, fcvtnu, fcvtas */
-	TYPED(0x00104000, 0x00000000, MOVE, FTYPE, ONE, X1),		/* scvtf, ucvtf, fmov */
-	TYPED(0x00140000, 0x00040000, FP, FTYPE, ONE, X1),		/* frintn, frintp, frintm */
-	TYPED(0x00024000, 0x00020000, MOVE, SF, ONE, X1),		/* fcvtps, fcvtpu, fcvtzs */
-	TYPED(0x00130000, 0x00010000, FP, FTYPE, ONE, X1),		/* fneg, fsqrt, frint64z */
-	TYPED(0x00004000, 0x00000000, MOVE, FTYPE, ONE, X1),		/* scvtf, ucvtf */
-	TYPED(0x00028000, 0x00008000, FP, FTYPE, ONE, X1),		/* fabs, frint32x */
-	TYPED(0x00010000, 0x00010000, MOVE, H, ONE, X1),		/* fcvt, bfcvt */
-	TYPED(0x000a0000, 0x00000000, MOVE, FTYPE, ONE, X1),		/* fmov */
-	TYPED(0x00088000, 0x00000000, MOVE, S, ONE, X1),		/* fcvt */
-	TYPED(0x00080000, 0x00000000, MOVE, D, ONE, X1),		/* fcvt */
-	TYPED(0x00000000, 0x00000000, FP, FTYPE, ONE, X1),		/* frint32z */
-};
-
-static const struct op_rule fp_fused[] = {
-	TYPED(0x00000000, 0x00000000, FP_FUSED, FTYPE, ONE, X1),	/* fmadd, fmsub, fnmadd */
+static const struct op_rule sve_store[] = {
+	UNDER(0x00706000, 0x00706000, STORE, MSZ, Z, X4, PG),		/* st4d, st4b, st4h */
+	UNDER(0x00306000, 0x00306000, STORE, MSZ, Z, X2, PG),		/* st2h, st2b, st2d */
+	UNDER(0x00506000, 0x00106000, STORE, MSZ, Z, X1, PG),		/* stnt1w, stnt1b, stnt1h */
+	UNDER(0x00106000, 0x00106000, STORE, MSZ, Z, X3, PG),		/* st3b, st3w, st3h */
+	UNDER(0x01c04000, 0x01000000, SCATTER, MSZ, Z, HALF, PG),	/* st1w, stnt1w */
+	UNDER(0x0180c000, 0x01808000, SCATTER, TSZ, Z, X1, PG),		/* st1d */
+	UNDER(0x00c0e000, 0x00c00000, STORE, SIZE_X2, Z, X4, PG),	/* st4q */
+	UNDER(0x00c0a000, 0x00c08000, SCATTER, MSZ, Z, HALF, PG),	/* st1h */
+	UNDER(0x0180e000, 0x00800000, STORE, Q, Z, X3, PG),		/* st3q */
+	UNDER(0x01c04000, 0x00800000, SCATTER, SIZE_HALF, Z, QUARTER, PG),	/* st1h, stnt1h */
+	UNDER(0x0060e000, 0x00406000, STORE, MSZ, Z, X3, PG),		/* st3d, st3b, st3w */
+	UNDER(0x00e04000, 0x00c04000, STORE, MSZ, Z, HALF, PG),		/* st1h, st1d */
+	UNDER(0x0140a000, 0x01408000, SCATTER, SIZE_X2, Z, X1, PG),	/* st1w */
+	UNDER(0x0060a000, 0x00602000, STORE, MSZ, Z, X4, PG),		/* st4w, st4b, st4h */
+	UNDER(0x01604000, 0x00000000, SCATTER, B, Z, EIGHTH, PG),	/* st1b, stnt1b */
+	PLAIN(0x01c0a000, 0x01800000, STORE),				/* str */
+	UNDER(0x01602000, 0x00002000, STORE, MSZ, Z, X1, PG),		/* st1b, stnt1b, stnt1h */
+	UNDER(0x01e04000, 0x00604000, STORE, B, Z, EIGHTH, PG),		/* st1b */
+	UNDER(0x01406000, 0x00406000, STORE, MSZ, Z, QUARTER, PG),	/* st1b, st1h */
+	UNDER(0x0080e000, 0x0080e000, STORE, MSZ, Z, X1, PG),		/* st1d, st1h */
+	UNDER(0x01604000, 0x01404000, STORE, MSZ, Z, X1, PG),		/* st1w */
+	UNDER(0x00e04000, 0x00604000, STORE, MSZ, Z, HALF, PG),		/* st1w */
+	UNDER(0x0020e000, 0x00206000, STORE, MSZ, Z, X2, PG),		/* st2b, st2h, st2w */
+	UNDER(0x01a04000, 0x00204000, STORE, B, Z, HALF, PG),		/* st1b */
+	UNDER(0x0000e000, 0x00000000, STORE, Q, Z, X2, PG),		/* st2q */
+	UNDER(0x01a08000, 0x00808000, SCATTER, MSZ, Z, QUARTER, PG),	/* st1h */
+	UNDER(0x01804000, 0x00800000, SCATTER, MSZ, Z, HALF, PG),	/* st1h, stnt1h */
+	UNDER(0x01208000, 0x00208000, SCATTER, SIZE_HALF, Z, QUARTER, PG),	/* st1h, st1b */
+	UNDER(0x0040a000, 0x00408000, SCATTER, B, Z, QUARTER, PG),	/* st1b */
+	UNDER(0x01008000, 0x00008000, SCATTER, B, Z, EIGHTH, PG),	/* st1b */
+	UNDER(0x0080a000, 0x00008000, SCATTER, S, Z, HALF, PG),		/* st1w */
+	UNDER(0x01402000, 0x00400000, STORE, MSZ, Z, QUARTER, PG4),	/* st1b, st1h */
+	UNDER(0x0080c000, 0x00804000, STORE, MSZ, Z, X1, PG),		/* st1h, st1d, stnt1d */
+	UNDER(0x00800000, 0x00800000, SCATTER, SIZE_X2, Z, X1, PG),	/* st1d, stnt1d */
+	UNDER(0x0000c000, 0x0000c000, STORE, S, Z, QUARTER, PG),	/* st1w */
+	UNDER(0x00208000, 0x00008000, SCATTER, S, Z, HALF, PG),		/* st1w */
+	UNDER(0x01400000, 0x01400000, SCATTER, S, Z, X1, PG),		/* st1w, stnt1w */
+	UNDER(0x00400000, 0x00400000, SCATTER, B, Z, QUARTER, PG),	/* stnt1b */
+	UNDER(0x01002000, 0x01000000, STORE, S, Z, QUARTER, PG),	/* st1w */
+	UNDER(0x00200000, 0x00000000, STORE, MSZ, Z, X1, PG),		/* st1b, stnt1w */
+	UNDER(0x00000000, 0x00000000, SCATTER, Q, Z, X1, PG),		/* st1q */
 };
 
 static const struct op_rule * const op_rules[256] = {

@@ -20,6 +20,7 @@ from . import perf as perf_suite
 from . import programs as programs_suite
 from .qemu_x86 import driver, registers
 from .simd import oracle
+from .simd.oracle import arm64_rules
 
 SUITES = Path(__file__).parent
 
@@ -66,6 +67,7 @@ def on_host(seed: int) -> dict[str, Callable[[Target, Machine], Iterable[Case]]]
         "same-bytes": core.same_bytes,
         "simd_byte_order": simd.byte_order,
         "simd_oracle": oracle.check,
+        "simd_rules": arm64_rules.check,
     }
 
 

@@ -76,3 +76,8 @@ def op_from_word(word: int) -> Op:
     masked = active == ACTIVE_UNKNOWN
     return Op(Kind(word & 0xF), word >> 8 & 0xFF, lanes, bool(word & 0x10), bool(word & 0x20),
               masked, 0 if masked else lanes - active, bool(word & 0x40))
+
+
+def word_of(op: Op) -> int:
+    return (op.kind | op.fused << 4 | op.scattered << 5 | op.serial << 6 | op.element << 8
+            | op.lanes << 16 | (ACTIVE_UNKNOWN if op.masked else op.lanes - op.off) << 32)
