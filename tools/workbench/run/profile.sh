@@ -8,7 +8,7 @@ branches=
 perf record -q -o perf.data -e cycles:u -F 499 -k realtime --sample-cpu --sample-tgid \
 	--sample-simd=op $branches -- unshare -pfmiu --mount-proc -- "$@"
 status=$?
-[ -s perf.data ] && perf script -i perf.data -s /.workbench/summary.py || exit
+[ -s perf.data ] && python3 -BE /.workbench/summary.py $branches || exit
 printf '\nVectorization\n'
 perf report -i perf.data --vectorization --percent-limit 1 2>/dev/null | cat
 exit $status

@@ -54,6 +54,7 @@ def run(options: Options) -> int:
         with qemu.meanwhile(options.target):
             return _run(options, _demo(options), with_perf=False)
     files = {f"/.workbench/{name}": HERE / name for name in ("profile.sh", "summary.py")}
+    files["/.workbench/workbench/base/script.py"] = HERE.parent / "base/script.py"
     script = f'/.workbench/profile.sh "$@"\nstatus=$?\n{MODELS}\nexit $status'
     return _run(options, vm.Job("run", script, files, silence=None, echo=vm.passthrough), True)
 

@@ -1,19 +1,22 @@
 # SPDX-License-Identifier: GPL-2.0
-"""A script for `perf script -s`: who ran and when, its SIMD work and its basic blocks."""
+"""In the guest: who ran in perf.data and when, its SIMD work and its basic blocks."""
 
 import bisect
 import functools
 import os
 import struct
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from workbench.base import script
 
 ROWS = 10
-ISA = {1: "SVE", 2: "SME", 3: "NEON", 16: "MMX", 17: "SSE", 18: "AVX", 19: "AVX-512", 20: "AMX"}
+SHORT = {"none": "no", "unknown": "?", "ASE": "NEON"}
 SATURATED = 0xFFFF
 PT_GNU_EH_FRAME = 0x6474E550
 # Version 1, and the encodings that linkers use for a table of 32-bit offsets.
@@ -42,11 +45,9 @@ names: dict[tuple[int, int], str] = {}
 passes: dict[tuple[int, int], list[int]] = defaultdict(list)
 
 
-def _simd(word: int) -> str:
-    isa, width = word & 0xFF, word >> 16 & 0xFFFF
-    if not isa:
-        return "no" if word else "?"
-    return ISA.get(isa, "yes") + f"/{width}" * bool(width)
+def _simd(word: str) -> str:
+    isa, *details = word.split("/")
+    return "/".join([SHORT.get(isa, isa), *filter(str.isdigit, details)])
 
 
 @functools.cache
@@ -64,48 +65,46 @@ def _function_starts(path: str) -> list[int]:
     return []
 
 
-def _offset(event: dict[str, Any], address: int) -> int:
-    return int(address - event["dso_map_start"] + event["map_pgoff"])
-
-
-def _function(event: dict[str, Any], file: str) -> str:
-    if "symbol" in event:
-        return f"{event['symbol']} in {file}"
-    if "dso_map_start" not in event:
+def _function(at: script.Frame) -> str:
+    file = os.path.basename(at.dso)
+    if at.symbol:
+        return f"{at.symbol} in {file}"
+    if at.dso == "[unknown]":
         return "(in the kernel by the time of the sample)"
-    starts = _function_starts(event["dso"])
-    before = bisect.bisect(starts, _offset(event, event["sample"]["ip"]))
+    starts = _function_starts(at.dso)
+    before = bisect.bisect(starts, at.in_file or 0)
     return f"function at {file}+{starts[before - 1]:#x}" if before else f"somewhere in {file}"
 
 
-def _note_blocks(event: dict[str, Any], file: str) -> None:
+def _note_blocks(pid: int, at: script.Frame, line: str) -> None:
     """Samples come by time, so a block's share of them is its share of the cycles.
 
     That takes QEMU's LBR, whose newest entry leads to the ip. Silicon's stops some branches sooner.
     """
-    sample, stack = event["sample"], event["brstack"]
-    start, ip = stack[0]["to"], sample["ip"]
-    if event.get("dso_map_start", ip + 1) <= start <= ip:
-        hits[sample["pid"], start] += 1
-        name = f"{file}+{_offset(event, start):#x}"
-        if "symbol" in event and ip - start <= event["symoff"]:
-            name = f"{event['symbol']}+{event['symoff'] - (ip - start):#x}"
-        names[sample["pid"], start] = name
+    stack = [(int(entry[1], 16), int(entry[5]))
+             for entry in (word.split("/") for word in line.split())]
+    if stack and 0 <= (length := at.ip - stack[0][0]) <= (at.in_file or at.in_symbol):
+        block = pid, stack[0][0]
+        hits[block] += 1
+        names[block] = f"{os.path.basename(at.dso)}+{(at.in_file or length) - length:#x}"
+        if at.symbol and length <= at.in_symbol:
+            names[block] = f"{at.symbol}+{at.in_symbol - length:#x}"
     # The newest entry is left out, since some CPUs record it twice.
-    for newer, older in zip(stack[1:], stack[2:], strict=False):
-        if newer["cycles"]:
-            passes[sample["pid"], older["to"]].append(newer["cycles"])
+    for (_, cycles), (start, _) in zip(stack[1:], stack[2:], strict=False):
+        if cycles:
+            passes[pid, start].append(cycles)
 
 
-def process_event(event: dict[str, Any]) -> None:
-    sample = event["sample"]
-    file = os.path.basename(event.get("dso", "[unknown]"))
-    task = Task(sample["pid_ns"], f"{sample['ns_tgid']}/{sample['ns_tid']}",
-                f"{sample['pid']}/{sample['tid']}", event["comm"])
-    samples.append(Sample(sample["time"], sample["cpu"], task, _simd(sample["simd_flags"]),
-                          _function(event, file)))
-    if event.get("brstack"):
-        _note_blocks(event, file)
+def _read() -> None:
+    """The argument is there if the samples have branch stacks."""
+    found = script.samples()
+    stacks = script.text("brstack").splitlines() if sys.argv[1:] else [""] * len(found)
+    for each, stack in zip(found, stacks, strict=True):
+        task = Task(each.pid_ns, f"{each.ns_tgid}/{each.ns_tid}", f"{each.pid}/{each.tid}",
+                    each.comm)
+        samples.append(Sample(each.time, each.cpu, task, _simd(each.simd),
+                              _function(each.frames[0])))
+        _note_blocks(each.pid, each.frames[0], stack)
 
 
 def _table(title: str, head: str, rows: Iterable[str]) -> None:
@@ -122,7 +121,8 @@ def _cycles(each: list[int]) -> str:
     return f">={SATURATED}" if median(each) == SATURATED else f"{median(each):.0f}"
 
 
-def trace_end() -> None:
+def main() -> None:
+    _read()
     if not samples:
         print("\nThe program ended before its first sample.")
         return
@@ -147,3 +147,7 @@ def trace_end() -> None:
     _table("Basic blocks", "  share  cycles/run  starts at",
            (f"{_share(n)}  {_cycles(passes[block]):>10}  {names[block]}"
             for block, n in hits.most_common(ROWS)))
+
+
+if __name__ == "__main__":
+    main()

@@ -14,7 +14,7 @@ from ..base import packages, tap
 from ..base.image import Image
 from ..base.machines import Machine
 from ..base.process import say
-from ..base.target import Target
+from ..base.target import BASES, Target
 from ..build import programs
 from ..options import Options
 from ..trees import tree
@@ -97,7 +97,8 @@ def boot(
     """Run these tests one after the other in one guest."""
     extra = extra or Extra()
     runnable = [test for test in tests if not test.kunit]
-    script = "cd /tmp\n" * bool(extra.share) + "export PERF_TEST_DESTRUCTIVE=1\n" + "".join(
+    script = "cd /tmp\n" * bool(extra.share) + "export PERF_TEST_DESTRUCTIVE=1\n"
+    script += f"export BASE_LACKS='{' '.join(sorted(BASES[target.base].lacks))}'\n" + "".join(
         f"echo '# begin {_label(test)}'\n"
         f"{f'taskset -c {test.cpu} ' * (test.cpu is not None)}"
         f"timeout -s KILL {test.seconds} /tests/{_label(test)} {shlex.join(test.args)} 2>&1\n"

@@ -8,4 +8,4 @@ for _ in range(300):
     a = np.random.standard_normal((96, 96))
     np.fft.fft2(a), np.linalg.solve(a, a), np.sort(a), np.random.gamma(2, size=a.size)'
 # The first part is Python importing NumPy.
-perf script --time 30%-95% -s simd-flamegraph.py > flame.svg
+python3 /usr/lib/perf-core/scripts/python/simd-flamegraph.py --time 30%-95% > flame.svg

@@ -2,17 +2,20 @@
 """A flame graph, coloured by the share of each function's arithmetic that is packed.
 
     perf record --call-graph dwarf --sample-simd=op -- COMMAND
-    perf script -s simd-flamegraph.py > flame.svg
+    python3 simd-flamegraph.py [OPTIONS OF PERF SCRIPT] > flame.svg
 
+A perf with a Python interpreter also runs it, as "perf script -s simd-flamegraph.py".
 The share is that of "perf report --vectorization", over the function and its callees.
 """
 
 import colorsys
 import os
+import re
+import subprocess
 import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree import ElementTree as ET
 
 WIDTH, ROW, LETTER = 1000, 18, 7.3
@@ -20,6 +23,18 @@ KIND_FP, ACTIVE_UNKNOWN = 2, 0xFFFF
 GREY = "#d0d0d0"
 # With a smaller share of its samples in floating-point arithmetic, a frame is grey.
 LEAST_FP = 0.02
+# In perf script's text: the command, which can hold anything, the period, the operation, the stack.
+SAMPLE = re.compile(r"(.{0,16}) +(\d+) +((?:unknown|none|fp|int|load|store|move|crypto|other)\S*)"
+                    r"([^\n]*\n(?:\t[^\n]*\n)*)\n?", re.DOTALL)
+FRAME = re.compile(r"^\s*[0-9a-f]+ (.*?) \((inlined|[/\[].*)\)$", re.MULTILINE)
+
+
+class Op(NamedTuple):
+    # 0 unless it is floating-point arithmetic.
+    fp_lanes: int
+    active: int
+    fused: bool
+    serial: bool
 
 
 @dataclass
@@ -30,15 +45,13 @@ class Frame:
     packed: int = 0
     callees: dict[str, "Frame"] = field(default_factory=lambda: defaultdict(Frame))
 
-    def add(self, period: int, op: int) -> None:
+    def add(self, period: int, op: Op) -> None:
         self.period += period
-        fused, lanes, active = op >> 4 & 1, op >> 16 & 0xFFFF, op >> 32 & 0xFFFF
-        serial = op >> 6 & 1
-        if op & 0xF == KIND_FP and lanes:
-            operations = period * (lanes if active == ACTIVE_UNKNOWN else active) * (1 + fused)
+        if op.fp_lanes:
+            operations = period * op.active * (1 + op.fused)
             self.fp_period += period
             self.operations += operations
-            self.packed += operations * (lanes > 1 and not serial)
+            self.packed += operations * (op.fp_lanes > 1 and not op.serial)
 
 
 root = Frame()
@@ -49,21 +62,42 @@ def _name(symbol: str | None, dso: str | None) -> str:
     return "".join(letter if letter.isprintable() else "?" for letter in name)
 
 
-def process_event(event: dict[str, Any]) -> None:
-    sample = event["sample"]
-    if "simd_op" not in sample:
-        return
-    chain = [_name(entry.get("sym", {}).get("name"), entry.get("dso"))
-             for entry in reversed(event.get("callchain", []))]
+def _add(comm: str, stack: list[str], period: int, op: Op) -> None:
     frames, last = [root], ""
-    for name in [_name(event["comm"], None),
-                 *(chain or [_name(event.get("symbol"), event.get("dso"))])]:
+    for name in [_name(comm, None), *reversed(stack)]:
         # Recursion, and neighbours without a symbol in one file, share a frame.
         if name != last:
             frames.append(frames[-1].callees[name])
         last = name
     for frame in frames:
-        frame.add(sample["period"] or 1, sample["simd_op"])
+        frame.add(period or 1, op)
+
+
+def process_event(event: dict[str, Any]) -> None:
+    """perf script -s calls this."""
+    if (word := event["sample"].get("simd_op")) is None:
+        return
+    stack = [_name(entry.get("sym", {}).get("name"), entry.get("dso"))
+             for entry in event.get("callchain", [])]
+    lanes, active = word >> 16 & 0xFFFF, word >> 32 & 0xFFFF
+    _add(event["comm"], stack or [_name(event.get("symbol"), event.get("dso"))],
+         event["sample"]["period"],
+         Op(lanes * (word & 0xF == KIND_FP), lanes if active == ACTIVE_UNKNOWN else active,
+            bool(word & 0x10), bool(word & 0x40)))
+
+
+def _read(options: list[str]) -> None:
+    done = subprocess.run(
+        ["perf", "script", "--no-inline", *options, "-F", "comm,period,simd_op,ip,sym,dso"],
+        stdout=subprocess.PIPE, encoding="utf-8", errors="replace", check=False)
+    if done.returncode:
+        sys.exit(done.returncode)
+    for comm, period, op, lines in SAMPLE.findall(done.stdout):
+        found = re.match(r"fp\D*(\d+)x\d+(?:/active=(\d+))?", op)
+        lanes, active = found.groups() if found else ("0", "0")
+        _add(comm.strip(),
+             [_name(symbol.removeprefix("[unknown]"), dso) for symbol, dso in FRAME.findall(lines)],
+             int(period), Op(int(lanes), int(active or lanes), "fused" in op, "serial" in op))
 
 
 def _colour(packed: float) -> str:
@@ -112,3 +146,8 @@ def trace_end() -> None:
         _box(svg, n * WIDTH / len(legend), 2 * ROW, WIDTH / len(legend), fill, text)
     svg.set("viewBox", f"0 {-depth * ROW} {WIDTH} {(depth + 3) * ROW}")
     print(ET.tostring(svg, encoding="us-ascii").decode())
+
+
+if __name__ == "__main__" and "perf_trace_context" not in sys.builtin_module_names:
+    _read(sys.argv[1:])
+    trace_end()

@@ -1,12 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 """simd-flamegraph.py, on samples whose operations are known."""
 
+import subprocess
+import sys
 from xml.etree import ElementTree as ET
 
 from ...base import data
+from ...base.target import ROOT
 from .harness import PerfTest
 
-DRAW = "script -s simd-flamegraph.py"
+SCRIPT = ROOT / "tools/perf/scripts/python/simd-flamegraph.py"
 SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -15,6 +18,11 @@ def fp(lanes, active, fused=0):
 
 
 class FlameGraphTest(PerfTest):
+    def draw(self):
+        return subprocess.run([sys.executable, SCRIPT, "-i", "perf.data"], cwd=self.perf.work,
+                              env={"PATH": f"{self.perf.program.parent}:/usr/bin:/bin"},
+                              capture_output=True, text=True, check=False)
+
     def titles(self, tasks):
         made = data.Recording(data.BASIC | data.CALLCHAIN | data.SIMD_OP)
         for n, (name, ops) in enumerate(tasks.items()):
@@ -23,7 +31,7 @@ class FlameGraphTest(PerfTest):
             for op in ops:
                 made.sample(pid=data.PID - n, op=op, callers=[data.TEXT + 8])
         self.perf.load(made)
-        return [title.text for title in ET.fromstring(self.perf(DRAW)).iter(f"{SVG}title")]
+        return [title.text for title in ET.fromstring(self.draw().stdout).iter(f"{SVG}title")]
 
     def test_operations_count_and_not_instructions(self):
         self.assertEqual(self.titles({
@@ -44,8 +52,14 @@ class FlameGraphTest(PerfTest):
         self.assertIn("<a>&?é: 100.0% of the samples, 0% packed",
                       self.titles({"<a>&\1é": [fp(1, 1)]}))
 
+    def test_perfs_own_interpreter_draws_the_same(self):
+        self.titles({"two\nlines 7 fp": [fp(4, 2, fused=1), fp(8, 0xFFFF), fp(1, 1), 1]})
+        self.assertEqual(self.perf("script -s simd-flamegraph.py"), self.draw().stdout)
+
     def test_a_file_without_the_word_is_refused(self):
         made = data.Recording()
         made.sample()
         self.perf.load(made)
-        self.assertIn("record with --sample-simd=op", self.perf.refusal(DRAW))
+        refused = self.draw()
+        self.assertTrue(refused.returncode)
+        self.assertIn("--sample-simd=op", refused.stderr)

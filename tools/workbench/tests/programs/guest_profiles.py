@@ -16,37 +16,28 @@ import sys
 import time
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
+from workbench.base import script
+from workbench.base.script import Sample
 from workbench.tests.guest import check, sh
 
-RECORD = "perf record -q -o perf.data -N -k realtime --sample-tgid --sample-simd"
+RECORD = "perf record -q -o perf.data -N -k realtime --sample-tgid --sample-cpu --sample-simd"
 # The container says who it is, and then becomes the program.
 CONTAINER = "unshare -pfm --mount-proc sh -c 'stat -Lc %i /proc/self/ns/pid >ns; exec \"$@\"' -"
-DUMP = """
-import json
-def process_event(event):
-    chain = [entry.get("sym", {}).get("name", "") for entry in event["callchain"]]
-    more = {key: event.get(key) for key in ("comm", "dso", "symbol", "dso_map_start", "map_pgoff")}
-    print(json.dumps({**event["sample"], **more, "chain": chain}))
-"""
 ADDR_NO_RANDOMIZE = 0x40000
-Sample = dict[str, Any]
 
 
 def samples(comm: str) -> list[Sample]:
-    Path("dump.py").write_text(DUMP)
-    found = map(json.loads, sh("perf script --no-inline -s dump.py").splitlines())
-    return [sample for sample in found if sample["comm"].startswith(comm)]
+    return [sample for sample in script.samples() if sample.comm.startswith(comm)]
 
 
 def offset(sample: Sample) -> int:
     """In these libraries, a file offset is also the address that objdump prints."""
-    return int(sample["ip"] - sample["dso_map_start"] + sample["map_pgoff"])
+    return sample.frames[0].in_file or 0
 
 
 def in_container(found: list[Sample]) -> None:
-    ids = {(sample["ns_tgid"], sample["pid_ns"]) for sample in found}
+    ids = {(sample.ns_tgid, sample.pid_ns) for sample in found}
     check(ids == {(1, int(Path("ns").read_text()))}, f"{len(found)} samples of {ids}")
 
 
@@ -56,45 +47,43 @@ def compressor() -> None:
     sh(f"{RECORD} -e cycles:u -F 100 -- {CONTAINER} /usr/bin/xz -T2 --block-size=100k -k input")
     found = samples("xz")
     in_container(found)
-    check(all(before < s["time"] < time.time_ns() for s in found), "dates are within the run")
+    check(all(before < s.time < time.time_ns() for s in found), "dates are within the run")
     sh("/usr/bin/xz -dc input.xz | cmp - input")
-    ours = [s for s in found if "liblzma" in (s["dso"] or "")]
+    ours = [s for s in found if "liblzma" in s.frames[0].dso]
     check(len(ours) > len(found) / 2, f"{len(ours)} are in liblzma")
-    workers = {s["ns_tid"] for s in ours} - {1}
+    workers = {s.ns_tid for s in ours} - {1}
     check(len(workers) == 2, f"-T2 gave the workers {workers}")
 
-    text = sh(f"objdump -d --no-show-raw-insn {ours[0]['dso']}")
+    text = sh(f"objdump -d --no-show-raw-insn {ours[0].frames[0].dso}")
     code = {int(at, 16): rest for at, rest in re.findall(r"(?m)^ +([0-9a-f]+):\t(.*)", text)}
     for s in ours:
-        line, isa = code[offset(s)].partition("<")[0], s["simd_flags"] & 0xFF
+        line, isa = code[offset(s)].partition("<")[0], s.simd not in ("none", "unknown")
         vector = re.search(r"%[xy]?mm\d|\b[vq]\d+\b", line)
         # Those that may work on one value of a vector register.
         scalar = re.search(r"^v?(mov[dq]|cvt\w+|\w+s[sd]) |[\t ][bhsd]\d+,", line)
-        if bool(isa) != bool(vector) and not scalar:
-            check(False, f"{line.strip()} has simd_flags {s['simd_flags']:#x}")
+        if isa != bool(vector) and not scalar:
+            check(False, f"{line.strip()} is {s.simd}")
 
 
 def cplusplus() -> None:
     Path("big.c").write_text("int f(int x){if(x>1){return f(x-1)*x;}else{return 1;}}\n" * 600)
-    # 6.12's unwinder takes the lowest address that libc has had, also before an exec.
-    if sh("uname -r").startswith("6.12."):
+    if "unwind-after-exec" in os.environ["BASE_LACKS"]:
         ctypes.CDLL(None).personality(ADDR_NO_RANDOMIZE)
     sh(f"{RECORD} -e cpu-clock:u -F 100 --call-graph dwarf -- {CONTAINER} astyle big.c")
     found = samples("astyle")
     in_container(found)
-    named = [s for s in found if "astyle::" in (s["symbol"] or "")]
+    named = [s for s in found if "astyle::" in s.frames[0].symbol]
     check(len(named) >= 10, f"{len(named)} are in functions of the namespace astyle")
-    table = sorted(
-        (int(at, 16), name) for at, name in
-        re.findall(r"(?m)^(\w+) .* \.text\t\w+ +Base +(.*)", sh(f"objdump -TC {named[0]['dso']}"))
-    )
+    listed = sh(f"objdump -TC {named[0].frames[0].dso}")
+    table = sorted((int(at, 16), name) for at, name in
+                   re.findall(r"(?m)^(\w+) .* \.text\t\w+ +Base +(.*)", listed))
     for s in named:
         start = table[bisect.bisect(table, (offset(s), "\x7f")) - 1][0]
         names = [name for at, name in table if at == start]
-        if not any(s["symbol"] in name for name in names):
-            check(False, f"perf says {s['symbol']}, and objdump {names}")
+        if not any(s.frames[0].symbol in name for name in names):
+            check(False, f"perf says {s.frames[0].symbol}, and objdump {names}")
     # Debian's code keeps no frame pointer, so only DWARF gets this far.
-    whole = sum(any("__libc_start_main" in name for name in s["chain"]) for s in named)
+    whole = sum(any("__libc_start_main" in frame.symbol for frame in s.frames) for s in named)
     check(whole >= 0.8 * len(named), f"{whole} stacks reach __libc_start_main")
     shown = sh("perf script --no-inline -F tgid,simd,ip,sym")
     check(re.search(r"1/1@\d+ .*\w+ *\n\s+\w+ astyle::", shown), "script has fields and stack")
@@ -125,9 +114,10 @@ def python_trampolines() -> None:
     found = samples("ld-linux")
     in_container(found)
     for step, start, end in map(str.split, log.splitlines()):
-        seen = Counter(next((name.split(":")[2] for name in s["chain"] if name.startswith("py::")),
-                            "") for s in found if s["dso_map_start"]
-                       and int(start) < s["time"] < int(end))
+        seen = Counter(next((frame.symbol.split(":")[2] for frame in s.frames
+                             if frame.symbol.startswith("py::")), "")
+                       for s in found if s.frames[0].dso != "[unknown]"
+                       and int(start) < s.time < int(end))
         check(seen[step] > 0.7 * seen.total() and not seen["parse" if step == "reply" else "reply"],
               f"while the log says {step}: {seen}")
 
@@ -171,8 +161,8 @@ def threaded_service() -> None:
 
     found = samples("")
     in_container(found)
-    check(all(inner[s["tid"]] == s["ns_tid"] for s in found), f"threads are those of {inner}")
-    workers = Counter(s["ns_tid"] for s in found).most_common(2)
+    check(all(inner[s.tid] == s.ns_tid for s in found), f"threads are those of {inner}")
+    workers = Counter(s.ns_tid for s in found).most_common(2)
     check(workers[1][1] > len(found) / 4, f"both workers are busy: {workers}")
     sampled = len(found) * period / 1e9
     check(0.5 * used < sampled < 1.15 * used, f"{sampled} s sampled, {used:.2f} s by getrusage")
@@ -183,14 +173,15 @@ def _short_recording() -> str:
     return Path("ns").read_text().strip()
 
 
-def python_script() -> None:
-    """The interpreter in perf, and perf's text, agree with the container."""
-    namespace = _short_recording()
+def json_export() -> None:
+    """It agrees with perf's text, and that with the container."""
+    _short_recording()
     found = samples("xz")
     in_container(found)
-    lines = re.findall(rf"xz +1/\d+@{namespace} +(\S+)", sh("perf script -F comm,tgid,simd"))
-    check([kind == "none" for kind in lines]
-          == [s["simd_flags"] != 0 and not s["simd_flags"] & 0xFF for s in found], str(lines))
+    sh("perf data convert --to-json out.json")
+    exported = [(s["pid_ns"], s["simd_isa"])
+                for s in json.loads(Path("out.json").read_text())["samples"] if s["comm"] == "xz"]
+    check(exported == [(s.pid_ns, s.simd.split("/")[0]) for s in found], f"{len(exported)} samples")
 
 
 def tui() -> None:

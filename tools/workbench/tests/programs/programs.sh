@@ -8,4 +8,4 @@ run_case() {
 	python3 /profiles.py "$1"
 }
 
-run_cases compressor cplusplus python_trampolines threaded_service python_script tui
+run_cases compressor cplusplus python_trampolines threaded_service json_export tui
