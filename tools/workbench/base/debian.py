@@ -205,11 +205,16 @@ def upstream(version: str) -> str:
     return re.split(r"[+-]", version.rpartition(":")[2])[0]
 
 
+def _of_line(line: str, versions: list[str]) -> list[str]:
+    return [version for version in versions
+            if re.fullmatch(rf"{re.escape(line)}\.\d+", upstream(version))]
+
+
 def nearest(wanted: str, versions: list[str]) -> str:
     """wanted if it is there; else the closest point release of its line, the later of two."""
     line, _, point = upstream(wanted).rpartition(".")
-    points = {version: int(upstream(version).removeprefix(f"{line}.")) for version in versions
-              if re.fullmatch(rf"{re.escape(line)}\.\d+", upstream(version))}
+    points = {version: int(upstream(version).removeprefix(f"{line}."))
+              for version in _of_line(line, versions)}
     if not points:
         raise Failure(f"Debian's archive has neither {wanted} nor another release of {line}")
     return min(points, key=lambda v: (v != wanted, abs(points[v] - int(point)), -points[v]))
@@ -221,8 +226,8 @@ def numbers_in(text: str) -> list[int]:
 
 def release_of(line: str, wanted: str, versions: list[str]) -> str:
     """Debian's version of a point release such as 7.3.4, or of the line's newest."""
-    known = {upstream(version): version for version in sorted(versions, key=numbers_in)
-             if re.fullmatch(rf"{re.escape(line)}\.\d+", upstream(version))}
+    known = {upstream(version): version
+             for version in sorted(_of_line(line, versions), key=numbers_in)}
     if wanted == "newest" and known:
         return [*known.values()][-1]
     if wanted not in known:

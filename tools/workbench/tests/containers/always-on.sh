@@ -92,7 +92,7 @@ selected_by_cgroup() {
 
 # Commit 62e7601 made the recording and its store with record.sh, and printed script.txt.
 format_2() {
-	case $(uname -r) in 6.12.*) echo "a file of a later perf" && return "$KSFT_SKIP" ;; esac
+	! lacks later-files || { echo "a file of a later perf" && return "$KSFT_SKIP"; }
 	zcat /format-2/perf.data.gz >perf.data
 	tar -xzf /format-2/home.tar.gz
 	prints() {

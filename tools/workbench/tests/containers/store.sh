@@ -143,7 +143,7 @@ each_container_has_its_own_symbols() {
 
 # As Fedora's programs have them: compressed, in a section of the stripped file.
 symbols_within_a_stripped_file() {
-	case $(uname -r) in 6.12.*) echo "this perf reads none" && return "$KSFT_SKIP" ;; esac
+	! lacks gnu-debugdata || { echo "this perf reads none" && return "$KSFT_SKIP"; }
 	program ruby
 	objcopy --only-keep-debug ruby symbols
 	python3 -c 'import lzma; open("symbols.xz", "wb").write(lzma.compress(open("symbols", "rb").read(), preset=0))'

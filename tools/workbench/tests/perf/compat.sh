@@ -20,12 +20,12 @@ same() {
 file_by() {
 	record "$1" -e cycles:u,cpu-clock:u -g -d --code-page-size --sample-cpu -k monotonic -z
 	same script -i perf.data --no-inline -F +addr,+code_page_size,+tod
-	if uname -r | grep -q '^6\.12\.'; then
+	if lacks tgid-key; then
 		# The order of its equal call chains changes from run to run.
 		same report -i perf.data --no-inline --stdio -q --sort comm,pid,symbol -g none
 	else
 		same report -i perf.data --no-inline --stdio -q --sort comm,pid,symbol
-		# 6.12 has no such key. Where there is one, it must not become ours.
+		# This base has no such key. Where there is one, it must not become ours.
 		same report -i perf.data --no-inline --stdio -q --sort tgid,symbol
 	fi
 }

@@ -18,6 +18,11 @@ report() {
 	fi
 }
 
+# Usage: lacks FEATURE, in the words of sources.toml
+lacks() {
+	case " $BASE_LACKS " in *" $1 "*) ;; *) return 1 ;; esac
+}
+
 # Runs each argument as a case, in a directory of its own.
 run_cases() {
 	ktap_set_plan $#
