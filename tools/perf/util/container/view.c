@@ -165,7 +165,8 @@ int view__new(pid_t pid, struct view **viewp)
 	FILE *status;
 
 	if (!own_mnt_ns) {
-		own_mnt_ns = proc__ns_inode(getpid(), "mnt");
+		/* The main thread enters the mounts of containers, to read build ids. */
+		own_mnt_ns = proc__ns_inode(syscall(__NR_gettid), "mnt");
 		own_pid_ns = proc__ns_inode(getpid(), "pid");
 		own_user_ns = proc__ns_inode(getpid(), "user");
 	}
