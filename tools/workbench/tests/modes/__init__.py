@@ -39,7 +39,7 @@ MODES = {
     "control": ("control", "--control fifo:ctl,ack"),
     "unprivileged": ("user", ""),
 }
-# The features that perf record refuses in a mode, and its reason.
+# The features that an event of a mode cannot have, and the reason. perf drops it, or gives up.
 REFUSED = {("tracepoint-pipe", "cycles"): "branch stack"}
 
 
@@ -76,8 +76,7 @@ def _cells(target: Target, mode: str, features: list[str], folder: Path) -> Iter
     features = _possible(mode, features)
     has_failed = (folder / "status").read_text().strip() != "0"
     if reason := REFUSED.get((mode, features[-1])):
-        yield judged(f"{features[-1]}, {mode}, refused", has_failed and reason in messages,
-                     messages)
+        yield judged(f"{features[-1]}, {mode}, refused", reason in messages, messages)
         return
     fields = {field for name in features for field in FEATURES[name].fields}
 

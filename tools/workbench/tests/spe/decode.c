@@ -21,6 +21,9 @@ int main(int argc, char **argv)
 	static u8 buf[1 << 20];
 	size_t len = fread(buf, 1, sizeof(buf), stdin), pos = 0;
 	struct arm_spe_record rec;
+	int encoding = atoi(argv[1]);
+	/* The Neoverse of the comparison is a V1. */
+	unsigned int caps = ARM_SPE_CPU_FPF | (encoding == 1 ? 0 : ARM_SPE_CPU_LDST_PRED);
 
 	while (!arm_spe_record_decode(buf, len, &pos, &rec)) {
 		union {
@@ -30,9 +33,8 @@ int main(int argc, char **argv)
 
 		arm_spe_record_branch(&rec, FILTER, &branch.entry);
 		printf("%lx %lx %lx %x %lx %lx %lx %lx %lx\n", rec.pc, rec.addr, rec.phys_addr,
-		       rec.latency, arm_spe_record_data_src(&rec, atoi(argv[1])),
-		       arm_spe_record_simd_flags(&rec, ARM_SPE_CPU_FPF | ARM_SPE_CPU_LDST_PRED,
-						 unreadable, NULL),
+		       rec.latency, arm_spe_record_data_src(&rec, encoding),
+		       arm_spe_record_simd_flags(&rec, caps, unreadable, NULL),
 		       branch.words[0], branch.words[1], branch.words[2]);
 	}
 	return 0;
