@@ -6,11 +6,11 @@
  * UAPI header, and share no macro with the code under test.
  */
 #include <kunit/test.h>
+#include <linux/perf_clock.h>
 #include <linux/module.h>
 #include <linux/perf_event.h>
 #include <linux/string.h>
 
-#include "arm_spe_clock.h"
 #include "arm_spe_freq.h"
 #include "arm_spe_record.h"
 #include "arm_spe_window.h"
@@ -432,14 +432,14 @@ static void spe_frequency(struct kunit *test)
 /* The counter runs at 25 MHz, so that a count is nominally 40 ns. */
 static const struct clock_case {
 	const char *name;
-	struct arm_spe_instant start, end;
+	struct perf_clock_point start, end;
 	u64 count, want;
 } clock_cases[] = {
 	{ "nominal",		{ 100, 5000 }, { 200, 9000 }, 125, 6000 },
 	{ "slewed fast",	{ 100, 5000 }, { 200, 9400 }, 125, 6100 },
 	{ "slewed slow",	{ 100, 5000 }, { 200, 8600 }, 125, 5900 },
 	{ "read out of order",	{ 100, 5001 }, { 101, 5000 }, 100, 5000 },
-	{ "before the start",	{ 100, 5000 }, { 200, 9000 }, 0, 5000 },
+	{ "before the start",	{ 100, 5000 }, { 200, 9000 }, 0, 1000 },
 	{ "after the end",	{ 100, 5000 }, { 200, 9000 }, 300, 9000 },
 	{ "no count between",	{ 100, 5000 }, { 100, 5000 }, 100, 5000 },
 	{ "counter wraps",	{ -50ULL, 5000 }, { 50, 9000 }, -25ULL, 6000 },
@@ -451,10 +451,10 @@ KUNIT_ARRAY_PARAM_DESC(clock, clock_cases, name);
 static void spe_timestamps(struct kunit *test)
 {
 	const struct clock_case *c = test->param_value;
-	struct arm_spe_clock clock;
+	u64 rate = perf_clock_rate(c->end.mono - c->start.mono, c->end.count - c->start.count);
 
-	arm_spe_clock_init(&clock, c->start, c->end);
-	KUNIT_EXPECT_EQ(test, arm_spe_clock_ns(&clock, c->count), c->want);
+	KUNIT_EXPECT_EQ(test, perf_clock_before(c->end.mono, rate, c->end.count - c->count),
+			c->want);
 }
 
 static const struct window_case {

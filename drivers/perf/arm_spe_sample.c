@@ -54,10 +54,7 @@
 #include <asm/sysreg.h>
 #include <asm/virt.h>
 
-#include <clocksource/arm_arch_timer.h>
-
 #include "arm_spe_claim.h"
-#include "arm_spe_clock.h"
 #include "arm_spe_cpu.h"
 #include "arm_spe_freq.h"
 #include "arm_spe_record.h"
@@ -77,12 +74,6 @@
 /* The longest that a record waits for delivery. */
 #define SPE_DELAY_NS		(2 * NSEC_PER_MSEC)
 
-/* Attempts at reading the counter and the clock within a microsecond. */
-#define SPE_CLOCK_TRIES		4
-
-/* An event without use_clockid has its own clock in place of the first. */
-enum { SPE_MONO, SPE_RAW, SPE_CLOCKS };
-
 struct arm_spe_sampler {
 	struct pmu pmu;
 	struct arm_spe_hw hw;
@@ -95,7 +86,6 @@ struct arm_spe_sampler {
  * @task: current when the buffer was armed; NULL while it is not armed
  * @buf: one page, from the first event until the device goes away
  * @start: offset of the window in @buf
- * @armed_at: when the buffer was armed, if @event wants times
  * @period: the interval in PMSIRR_EL1. The one that is being counted down may
  *	    be an earlier one, and is in hw.last_period.
  * @timed_until: the end of what hw.freq_time_stamp has summed
@@ -112,7 +102,6 @@ struct spe_sample_cpu {
 	struct task_struct *task;
 	u8 *buf;
 	size_t start;
-	struct arm_spe_instant armed_at[SPE_CLOCKS];
 	u64 period;
 	u64 timed_until;
 	struct hrtimer timer;
@@ -133,39 +122,6 @@ static unsigned int spe_sample_devices;
 static const struct arm_spe_hw *spe_sample_hw(struct perf_event *event)
 {
 	return &container_of(event->pmu, struct arm_spe_sampler, pmu)->hw;
-}
-
-/* An NMI or the hypervisor can come between the reads: keep the closest pair. */
-static struct arm_spe_instant spe_sample_read_clock(u64 (*clock)(void))
-{
-	u64 close = arch_timer_get_rate() / USEC_PER_SEC + 1;
-	struct arm_spe_instant now = {};
-	u64 best = U64_MAX;
-
-	for (int i = 0; i < SPE_CLOCK_TRIES && best > close; i++) {
-		u64 before = arch_timer_read_counter();
-		u64 ns = clock();
-		u64 gap = arch_timer_read_counter() - before;
-
-		if (gap < best) {
-			best = gap;
-			now.count = before + gap / 2;
-			now.ns = ns;
-		}
-	}
-
-	return now;
-}
-
-static void spe_sample_now(struct perf_event *event, struct arm_spe_instant now[SPE_CLOCKS])
-{
-	if (event->attr.use_clockid) {
-		now[SPE_MONO] = spe_sample_read_clock(ktime_get_mono_fast_ns);
-		now[SPE_RAW] = spe_sample_read_clock(ktime_get_raw_fast_ns);
-	} else {
-		now[SPE_MONO] = spe_sample_read_clock(event->clock);
-		now[SPE_RAW] = now[SPE_MONO];
-	}
 }
 
 /*
@@ -212,7 +168,6 @@ static void spe_sample_arm(struct spe_sample_cpu *cpu)
 		 */
 		if (is_hyp_nvhe())
 			pmscr |= FIELD_PREP(PMSCR_EL1_PCT, PMSCR_EL2_PCT_PHYS);
-		spe_sample_now(event, cpu->armed_at);
 	}
 
 	cpu->task = current;
@@ -260,7 +215,7 @@ static void spe_sample_save_simd(struct spe_sample_cpu *cpu, const struct arm_sp
 }
 
 static void spe_sample_output(struct spe_sample_cpu *cpu, const struct arm_spe_record *rec,
-			      const struct arm_spe_clock *clock, struct pt_regs *regs)
+			      struct pt_regs *regs)
 {
 	struct perf_event *event = cpu->event;
 	u64 type = event->attr.sample_type;
@@ -275,13 +230,8 @@ static void spe_sample_output(struct spe_sample_cpu *cpu, const struct arm_spe_r
 	regs->pc = rec->pc;
 	regs->pstate = rec->el ? PSR_MODE_EL1h : PSR_MODE_EL0t;
 
-	if ((type & PERF_SAMPLE_TIME) && (rec->has & ARM_SPE_HAS_TIMESTAMP)) {
-		data.time = arm_spe_clock_ns(&clock[SPE_MONO], rec->timestamp);
-		data.sample_flags |= PERF_SAMPLE_TIME;
-		if (event->attr.use_clockid)
-			perf_sample_save_instant(&data, event, data.time,
-						 arm_spe_clock_ns(&clock[SPE_RAW], rec->timestamp));
-	}
+	if ((type & PERF_SAMPLE_TIME) && (rec->has & ARM_SPE_HAS_TIMESTAMP))
+		perf_sample_save_instant(&data, event, rec->timestamp);
 
 	if (type & PERF_SAMPLE_WEIGHT_TYPE) {
 		data.weight.full = rec->latency;
@@ -351,7 +301,6 @@ static u64 spe_sample_next_interval(struct spe_sample_cpu *cpu)
 static void spe_sample_deliver(struct spe_sample_cpu *cpu, size_t end, bool cut)
 {
 	struct perf_event *event = cpu->event;
-	struct arm_spe_clock clock[SPE_CLOCKS] = {};
 	u64 delivered = 0, lost = 0, ops = 0;
 	struct arm_spe_record rec;
 	struct pt_regs regs = {};
@@ -359,20 +308,12 @@ static void spe_sample_deliver(struct spe_sample_cpu *cpu, size_t end, bool cut)
 	size_t pos = cpu->start;
 	int err;
 
-	if (event->attr.sample_type & PERF_SAMPLE_TIME) {
-		struct arm_spe_instant now[SPE_CLOCKS];
-
-		spe_sample_now(event, now);
-		for (int i = 0; i < SPE_CLOCKS; i++)
-			arm_spe_clock_init(&clock[i], cpu->armed_at[i], now[i]);
-	}
-
 	cpu->busy = true;
 	spe_sample_renew_allowance(&event->hw, began);
 
 	while (!(err = arm_spe_record_decode(cpu->buf, end, &pos, &rec))) {
 		if (spe_sample_deliverable(cpu, &rec)) {
-			spe_sample_output(cpu, &rec, clock, &regs);
+			spe_sample_output(cpu, &rec, &regs);
 			if (event->hw.interrupts == 1)
 				local64_set(&event->hw.prev_count, began);
 			delivered++;
@@ -708,6 +649,9 @@ static int spe_sample_event_init(struct perf_event *event)
 	attr->exclude_guest = 1;
 
 	event->attach_state |= PERF_ATTACH_SCHED_CB;
+
+	if (attr->sample_type & PERF_SAMPLE_TIME)
+		perf_clock_follow();
 
 	if (attr->freq)
 		event->hw.sample_period = arm_spe_freq_first_period(attr->sample_freq,

@@ -32,29 +32,30 @@ struct clock_record {
  * For a time that was read from @clock a moment ago. A virtual CPU can have been
  * stopped since, for any number of jumps: find the last epoch that explains it.
  */
-static void reading_of_time(struct perf_clock_reading *reading, clockid_t clock, u64 time)
+static void reading_of_time(struct perf_clock_reading *reading, unsigned long nr, clockid_t clock,
+			    u64 time)
 {
-	unsigned long nr = reading->epoch;
 	u64 now = reading->mono, nearest = U64_MAX;
 	bool fits = false;
 
 	if (clock == CLOCK_MONOTONIC_RAW) {
 		reading->mono -= reading->raw - time;
 		reading->raw = time;
-		reading->epoch = perf_clock_epoch_at(reading->mono);
+		reading->entry = perf_clock_entry_at(reading->mono);
 		return;
 	}
 
-	for (int left = PERF_CLOCK_KNOWN_EPOCHS; nr && left && !fits; nr--, left--) {
-		u64 mono = time - perf_clock_offset(perf_clock_epoch(nr), clock);
+	for (int left = PERF_CLOCK_KNOWN; nr && left && !fits; nr--, left--) {
+		const struct perf_clock_entry *entry = perf_clock_entry(nr);
+		u64 mono = time - perf_clock_offset(entry, clock);
 
-		fits = mono >= perf_clock_epoch(nr)->start && mono <= now;
+		fits = mono >= entry->start && mono <= now;
 
 		/* None may fit: across an update, the NMI-safe clocks can go back a little. */
 		if (fits || abs_diff(mono, now) < nearest) {
 			nearest = abs_diff(mono, now);
 			reading->mono = mono;
-			reading->epoch = nr;
+			reading->entry = entry;
 		}
 	}
 
@@ -64,46 +65,48 @@ static void reading_of_time(struct perf_clock_reading *reading, clockid_t clock,
 static noinline void read_clocks(struct perf_clock_reading *reading,
 				 const struct perf_sample_data *data, struct perf_event *event)
 {
+	unsigned long nr = perf_clock_latest();
+
 	if (data->sample_flags & PERF_SAMPLE_INSTANT) {
 		reading->mono = data->instant.mono;
 		reading->raw = data->instant.raw;
-		reading->epoch = perf_clock_epoch_at(reading->mono);
+		reading->entry = perf_clock_entry_at(reading->mono);
 		return;
 	}
 
-	reading->epoch = perf_clock_epoch_now();
+	reading->entry = perf_clock_entry(nr);
 	reading->mono = ktime_get_mono_fast_ns();
 	reading->raw = ktime_get_raw_fast_ns();
 
 	if (data->sample_flags & PERF_SAMPLE_TIME)
-		reading_of_time(reading, event->attr.clockid, data->time);
+		reading_of_time(reading, nr, event->attr.clockid, data->time);
 }
 
-/* Whether a record is of the present epoch, as far as that shows without reading a clock. */
+/* Whether a record is of the epoch of entry @nr, as far as shows without reading a clock. */
 static bool is_of_epoch(unsigned long nr, const struct perf_sample_data *data, clockid_t clock)
 {
-	const struct perf_clock_epoch *epoch = perf_clock_epoch(nr);
+	const struct perf_clock_entry *entry = perf_clock_entry(nr);
 	u64 before;
 
 	if (data->sample_flags & PERF_SAMPLE_INSTANT)
-		return data->instant.mono >= epoch->start;
+		return data->instant.mono >= entry->start;
 
 	if (!(data->sample_flags & PERF_SAMPLE_TIME))
 		return true;
 
 	if (clock == CLOCK_MONOTONIC)
-		return data->time >= epoch->start;
+		return data->time >= entry->start;
 
 	if (clock == CLOCK_MONOTONIC_RAW)
 		return false;
 
-	if (nr == 1)
+	if (entry->epoch == 1 || nr - entry->epoch >= PERF_CLOCK_KNOWN - 1)
 		return true;
 
 	/* The clock never read this before the jump, even if it learnt of that late. */
-	before = perf_clock_offset(perf_clock_epoch(nr - 1), clock);
-	return data->time >= epoch->start + NSEC_PER_SEC +
-			     max_t(s64, before, perf_clock_offset(epoch, clock));
+	before = perf_clock_offset(perf_clock_entry(entry->epoch - 1), clock);
+	return data->time >= entry->start + NSEC_PER_SEC +
+			     max_t(s64, before, perf_clock_offset(entry, clock));
 }
 
 static bool is_about_to_be_overwritten(struct perf_buffer *rb)
@@ -128,12 +131,14 @@ unsigned int perf_clock_record_due(struct perf_buffer *rb, const struct perf_sam
 				   struct perf_event *event, struct perf_clock_reading *reading)
 {
 	unsigned long told = is_about_to_be_overwritten(rb) ? 0 : READ_ONCE(rb->clock_epoch);
+	unsigned long nr = perf_clock_latest();
 
-	if (likely(told == perf_clock_epoch_now() && is_of_epoch(told, data, event->attr.clockid)))
+	if (likely(told == perf_clock_entry(nr)->epoch &&
+		   is_of_epoch(nr, data, event->attr.clockid)))
 		return 0;
 
 	read_clocks(reading, data, event);
-	if (reading->epoch == told)
+	if (reading->entry->epoch == told)
 		return 0;
 
 	WRITE_ONCE(rb->clock_epoch, 0);
@@ -151,21 +156,21 @@ unsigned int perf_clock_record_due(struct perf_buffer *rb, const struct perf_sam
 void perf_clock_record_output(struct perf_output_handle *handle, struct perf_sample_data *data,
 			      const struct perf_clock_reading *reading, unsigned int size)
 {
-	const struct perf_clock_epoch *epoch = perf_clock_epoch(reading->epoch);
+	const struct perf_clock_entry *entry = reading->entry;
 	struct perf_event *event = handle->event;
 	struct clock_record record = {
 		.header		= { .type = PERF_RECORD_CLOCK, .size = sizeof(record) },
 		.monotonic	= reading->mono,
 		.monotonic_raw	= reading->raw,
-		.realtime	= reading->mono + epoch->real,
-		.boottime	= reading->mono + epoch->boot,
-		.tai		= reading->mono + epoch->tai,
+		.realtime	= reading->mono + entry->real,
+		.boottime	= reading->mono + entry->boot,
+		.tai		= reading->mono + entry->tai,
 	};
 	struct perf_buffer *rb = handle->rb;
 	struct perf_output_handle end;
 
 	rb->clock_head = local_read(&rb->head);
-	cmpxchg_local(&rb->clock_epoch, 0, reading->epoch);
+	cmpxchg_local(&rb->clock_epoch, 0, entry->epoch);
 
 	if (event->attr.sample_id_all)
 		record.header.size += event->id_header_size;

@@ -11,12 +11,12 @@
 
 /**
  * struct perf_clock_reading - the clocks at the instant of the next record
- * @epoch: the number of that instant's epoch
+ * @entry: of that instant's epoch
  * @mono: CLOCK_MONOTONIC
  * @raw: CLOCK_MONOTONIC_RAW
  */
 struct perf_clock_reading {
-	unsigned long epoch;
+	const struct perf_clock_entry *entry;
 	u64 mono, raw;
 };
 

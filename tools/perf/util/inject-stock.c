@@ -12,10 +12,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 #include <linux/err.h>
-#include <perf/sample.h>
 
 #include "build-id.h"
-#include "clock-steps.h"
+#include "clock/wall-clock.h"
 #include "container/container.h"
 #include "dso.h"
 #include "dsos.h"
@@ -107,7 +106,7 @@ static int strip_sample(struct evlist *evlist, union perf_event *event)
 {
 	struct evsel *evsel = evlist__event2evsel(evlist, event);
 	u64 type = evsel ? evsel->core.attr.sample_type : 0;
-	size_t cut = perf_sample_fields__size(type), aux = 0;
+	size_t cut = sample_fields__size(type), aux = 0;
 	struct perf_sample sample;
 	char *end;
 	int err;
@@ -232,7 +231,7 @@ bool inject_stock__follows_step(struct evlist *evlist, union perf_event *event)
 	u64 time, before = last;
 
 	if (event->header.type >= PERF_RECORD_USER_TYPE_START ||
-	    !clock_steps__possible(&evlist__first(evlist)->core.attr) ||
+	    !clock__can_step_back(&evlist__first(evlist)->core.attr) ||
 	    evlist__parse_sample_timestamp(evlist, event, &time) || !time || time == -1ULL)
 		return false;
 

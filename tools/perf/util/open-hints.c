@@ -30,6 +30,7 @@
 #include "evlist.h"
 #include "evsel.h"
 #include "pmu.h"
+#include "sample-fields.h"
 #include "target.h"
 
 /* Within the limits of every PMU that samples. */
@@ -76,10 +77,8 @@ static const struct setting settings[] = {
 	FIELD(TRANSACTION, "--transaction"),
 	FIELD(RAW, "--raw-samples"),
 	FIELD(READ, "counter values in samples (':S')"),
-	FIELD(TGID, "--sample-tgid"),
-	FIELD(SIMD_FLAGS, "--sample-simd"),
-	FIELD(TASK_ID, "--sample-task-id"),
-	FIELD(SIMD_OP, "--sample-simd=op"),
+#define SAMPLE_FIELD(bit, ops, term, option, ...) FIELD(bit, option),
+#include "sample-table.h"
 	FIELD(CALLCHAIN, "call graphs (-g, --call-graph)"),
 	{ "that max-stack (see kernel.perf_event_max_stack)", { .sample_max_stack = 0xffff } },
 	{ "stack dumps (--call-graph dwarf)",

@@ -1,81 +1,74 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The names under which options, event terms and sort keys ask for the top sample fields. */
+/* How options, event terms and sort keys ask for the fields of sample-table.h. */
 #include "sample-options.h"
 
 #include <string.h>
 #include <linux/kernel.h>
-#include <linux/perf_event.h>
 #include <subcmd/parse-options.h>
 
 #include "debug.h"
 
-struct name {
+const char * const sample_fields__bad_term = "not one of:"
+#define SAMPLE_FIELD(bit, ops, term, ...) " " term
+#include "sample-table.h"
+	;
+
+static const struct key {
 	const char *name;
-	u64 fields;
-};
-
-#define BOTH_SIMD_WORDS	(PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_SIMD_OP)
-
-static const struct name names[] = {
-	{ "tgid", PERF_SAMPLE_TGID },
-	{ "task-id", PERF_SAMPLE_TASK_ID },
-	{ "simd", PERF_SAMPLE_SIMD_FLAGS },
-	{ "simd-op", BOTH_SIMD_WORDS },
+	u64 bit;
+} sort_keys[] = {
+#define SAMPLE_KEY(bit, NAME, name) { #name, PERF_SAMPLE_##bit },
+#include "sample-table.h"
 	{}
 };
 
-static const struct name sort_keys[] = {
-	{ "ns_tgid", PERF_SAMPLE_TGID },
-	{ "ns_tid", PERF_SAMPLE_TGID },
-	{ "pid_ns", PERF_SAMPLE_TGID },
-	{ "process_id", PERF_SAMPLE_TASK_ID },
-	{ "thread_id", PERF_SAMPLE_TASK_ID },
-	{ "pid_ns_id", PERF_SAMPLE_TASK_ID },
-	{ "simd", PERF_SAMPLE_SIMD_FLAGS },
-	{ "simd_op", PERF_SAMPLE_SIMD_OP },
-	{ "simd_kind", PERF_SAMPLE_SIMD_OP },
-	{}
-};
-
-static u64 look_up(const struct name *table, const char *word, size_t len)
-{
-	while (table->name && (strncmp(table->name, word, len) || table->name[len]))
-		table++;
-	return table->fields;
-}
-
-/* 0 if it is none of SAMPLE_FIELD_NAMES. */
+/* What a term turns on; 0 if there is no such term. */
 u64 sample_fields__by_name(const char *name)
 {
-	return look_up(names, name, strlen(name));
+	const struct sample_field *field = sample_fields;
+
+	while (field->bit && strcmp(field->term, name))
+		field++;
+	return field->bit | field->also;
+}
+
+static bool is_word(const char *name, const char *word, size_t len)
+{
+	return name && !strncmp(name, word, len) && !name[len];
 }
 
 /* What the argument of --sort or --fields needs. */
 u64 sample_fields__for_sort(const char *keys)
 {
-	u64 fields = 0;
+	u64 bits = 0;
 
 	while (keys && *keys) {
 		size_t len = strcspn(keys, "+{}, ");
 
-		fields |= look_up(sort_keys, keys, len);
+		for (const struct key *key = sort_keys; key->bit; key++)
+			bits |= is_word(key->name, keys, len) ? key->bit : 0;
+		for (const struct sample_field *field = sample_fields; field->bit; field++)
+			bits |= is_word(field->ops->sort_key, keys, len) ? field->bit : 0;
 		keys += len ?: 1;
 	}
-	return fields;
+	return bits;
 }
 
 int sample_fields__parse_option(const struct option *opt, const char *arg, int unset)
 {
-	u64 asked = sample_fields__by_name(opt->long_name + strlen("sample-"));
-	u64 *fields = opt->value;
+	u64 *bits = opt->value, asked;
+	char term[32];
 
-	if (arg && strcmp(arg, "op")) {
-		pr_err("--%s takes 'op' or nothing, not '%s'\n", opt->long_name, arg);
+	scnprintf(term, sizeof(term), "%s%s%s", opt->long_name + strlen("sample-"),
+		  arg ? "-" : "", arg ?: "");
+	asked = sample_fields__by_name(term);
+	if (!asked) {
+		pr_err("--%s takes '%s' or nothing, not '%s'\n", opt->long_name, opt->argh, arg);
 		return -1;
 	}
 
-	if (asked == PERF_SAMPLE_SIMD_FLAGS && (arg || unset))
-		asked = BOTH_SIMD_WORDS;
-	*fields = unset ? *fields & ~asked : *fields | asked;
+	for (const struct sample_field *field = sample_fields; unset && field->bit; field++)
+		asked |= field->also & asked ? field->bit : 0;
+	*bits = unset ? *bits & ~asked : *bits | asked;
 	return 0;
 }

@@ -2,23 +2,16 @@
 #ifndef __PERF_SAMPLE_OPTIONS_H
 #define __PERF_SAMPLE_OPTIONS_H
 
-#include <linux/types.h>
+#include "sample-fields.h"
 
 struct option;
 
-/* @fields is a u64 *, which gets the PERF_SAMPLE_* bits. */
-#define OPT_SAMPLE_FIELDS(fields)							\
-	OPT_CALLBACK_NOOPT(0, "sample-tgid", fields, NULL,				\
-			   "Record the pid and tid as the task sees them, and its pid namespace", \
-			   sample_fields__parse_option),				\
-	OPT_CALLBACK_NOOPT(0, "sample-task-id", fields, NULL,				\
-			   "Record ids of the task and its pid namespace that are never reused", \
-			   sample_fields__parse_option),				\
-	OPT_CALLBACK_OPTARG(0, "sample-simd", fields, NULL, "op",			\
-			    "Record the kind of SIMD work; with op, also what it computes", \
-			    sample_fields__parse_option)
+/* For a SAMPLE_OPTION() row. @fields is a u64 *, which gets the PERF_SAMPLE_* bits. */
+#define OPT_SAMPLE_FIELD(fields, name, kind, arg, text)					\
+	{ .type = OPTION_CALLBACK, .long_name = (name), .value = (fields), .argh = (arg),	\
+	  .help = (text), .callback = sample_fields__parse_option, .flags = PARSE_OPT_##kind }
 
-#define SAMPLE_FIELD_NAMES	"tgid, task-id, simd and simd-op"
+extern const char * const sample_fields__bad_term;
 
 u64 sample_fields__by_name(const char *name);
 u64 sample_fields__for_sort(const char *keys);

@@ -2,6 +2,7 @@
 /* PERF_SAMPLE_SIMD_OP as text, and as sort keys. */
 #include "simd-op.h"
 
+#include <inttypes.h>
 #include <linux/kernel.h>
 
 #include "evsel.h"
@@ -46,6 +47,37 @@ int simd_op__scnprintf(union perf_simd_op op, char *buf, size_t size)
 	return len;
 }
 
+static int field_scnprintf(const struct perf_sample *sample, char *buf, size_t size)
+{
+	return simd_op__scnprintf(sample->simd_op, buf, size);
+}
+
+static void field_dump(const struct perf_sample *sample)
+{
+	char text[SIMD_OP_LEN];
+
+	field_scnprintf(sample, text, sizeof(text));
+	printf(" .. simd_op: %#" PRIx64 " %s\n", (u64)sample->simd_op.val, text);
+}
+
+static int field_explain(const struct perf_sample *sample, struct sample_part *parts)
+{
+	union perf_simd_op op = sample->simd_op;
+
+	parts[0] = (struct sample_part){ "simd_kind", .text = simd_op__kind(op) };
+	parts[1] = (struct sample_part){ "simd_element", .number = op.element };
+	parts[2] = (struct sample_part){ "simd_lanes", .number = op.lanes };
+	parts[3] = (struct sample_part){ "simd_active", .number = op.active };
+	return 3 + simd_op__knows_active(op);
+}
+
+const struct sample_field_ops sample_ops_simd_op = {
+	.scnprintf	= field_scnprintf,
+	.width		= 24,
+	.dump		= field_dump,
+	.explain	= field_explain,
+};
+
 static int print_column(struct hist_entry *he, const char *text, char *buf, size_t size,
 			unsigned int width)
 {
@@ -57,12 +89,12 @@ static int print_column(struct hist_entry *he, const char *text, char *buf, size
 
 static int64_t kind_cmp(struct hist_entry *left, struct hist_entry *right)
 {
-	return (int)right->simd_op.kind - (int)left->simd_op.kind;
+	return (int)right->values.simd_op.kind - (int)left->values.simd_op.kind;
 }
 
 static int kind_snprintf(struct hist_entry *he, char *buf, size_t size, unsigned int width)
 {
-	return print_column(he, simd_op__kind(he->simd_op), buf, size, width);
+	return print_column(he, simd_op__kind(he->values.simd_op), buf, size, width);
 }
 
 struct sort_entry sort_simd_kind = {
@@ -74,7 +106,7 @@ struct sort_entry sort_simd_kind = {
 
 static int64_t op_cmp(struct hist_entry *left, struct hist_entry *right)
 {
-	union perf_simd_op a = left->simd_op, b = right->simd_op;
+	union perf_simd_op a = left->values.simd_op, b = right->values.simd_op;
 
 	a.reserved_1 = b.reserved_1;
 	a.reserved_2 = b.reserved_2;
@@ -85,7 +117,7 @@ static int op_snprintf(struct hist_entry *he, char *buf, size_t size, unsigned i
 {
 	char text[SIMD_OP_LEN];
 
-	simd_op__scnprintf(he->simd_op, text, sizeof(text));
+	simd_op__scnprintf(he->values.simd_op, text, sizeof(text));
 	return print_column(he, text, buf, size, width);
 }
 

@@ -9,10 +9,9 @@
 /* Holds the longest text of simd_op__scnprintf(). */
 #define SIMD_OP_LEN	56
 
-struct sort_entry;
-
-extern struct sort_entry sort_simd_kind;
-extern struct sort_entry sort_simd_op;
+extern const struct sample_field_ops sample_ops_simd_op;
+extern struct sort_entry sort_simd_kind, sort_simd_op;
+extern struct sample_filter filter_simd;
 
 const char *simd_op__kind(union perf_simd_op op);
 int simd_op__scnprintf(union perf_simd_op op, char *buf, size_t size);

@@ -6,28 +6,23 @@
 #include "simd.h"
 
 #include <endian.h>
+#include <inttypes.h>
 #include <linux/kernel.h>
 
 #include "evsel.h"
+#include "sample-fields.h"
 #include "sample.h"
 
-static bool is_decoded(const struct perf_event_attr *attr)
-{
-	return attr->type == PERF_TYPE_HARDWARE && attr->config2 == SIMD_FLAGS_DECODED;
-}
-
-bool evsel__has_simd_flags(const struct evsel *evsel)
+bool evsel__decodes_simd_flags(const struct evsel *evsel)
 {
 	const struct perf_event_attr *attr = &evsel->core.attr;
 
-	return (attr->sample_type & PERF_SAMPLE_SIMD_FLAGS) || is_decoded(attr);
+	return attr->type == PERF_TYPE_HARDWARE && attr->config2 == SIMD_FLAGS_DECODED;
 }
 
 bool evsel__raw_is_simd_flags(const struct evsel *evsel)
 {
-	const struct perf_event_attr *attr = &evsel->core.attr;
-
-	return (attr->sample_type & PERF_SAMPLE_RAW) && is_decoded(attr);
+	return (evsel->core.attr.sample_type & PERF_SAMPLE_RAW) && evsel__decodes_simd_flags(evsel);
 }
 
 /* @raw must last as long as @sample. */
@@ -164,3 +159,37 @@ s64 simd_flags__cmp(union perf_simd_flags left, union perf_simd_flags right)
 {
 	return sort_key(left) - sort_key(right);
 }
+
+static int field_scnprintf(const struct perf_sample *sample, char *buf, size_t size)
+{
+	return simd_flags__scnprintf(sample->simd_flags, buf, size);
+}
+
+static void field_dump(const struct perf_sample *sample)
+{
+	char text[SIMD_FLAGS_LEN];
+
+	field_scnprintf(sample, text, sizeof(text));
+	printf(" .. simd_flags: %#" PRIx64 " %s, source: %s\n", (u64)sample->simd_flags.val, text,
+	       simd_flags__source(sample->simd_flags));
+}
+
+static int field_explain(const struct perf_sample *sample, struct sample_part *parts)
+{
+	union perf_simd_flags flags = sample->simd_flags;
+
+	parts[0] = (struct sample_part){ "simd_isa", .text = simd_flags__isa(flags) };
+	parts[1] = (struct sample_part){ "simd_width", .number = flags.width };
+	parts[2] = (struct sample_part){ "simd_pred", .text = simd_flags__pred(flags) };
+	parts[3] = (struct sample_part){ "simd_source", .text = simd_flags__source(flags) };
+	return 4;
+}
+
+const struct sample_field_ops sample_ops_simd_flags = {
+	.scnprintf	= field_scnprintf,
+	.width		= 21,
+	.dump		= field_dump,
+	.explain	= field_explain,
+	.is_decoded	= evsel__decodes_simd_flags,
+	.sort_key	= "simd",
+};

@@ -29,7 +29,9 @@ struct simd_flags_raw {
 struct evsel;
 struct perf_sample;
 
-bool evsel__has_simd_flags(const struct evsel *evsel);
+extern const struct sample_field_ops sample_ops_simd_flags;
+
+bool evsel__decodes_simd_flags(const struct evsel *evsel);
 bool evsel__raw_is_simd_flags(const struct evsel *evsel);
 
 void simd_flags__to_raw(struct perf_sample *sample, struct simd_flags_raw *raw);

@@ -1,20 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* When the PEBS records of an event with use_clockid may wait in a batch */
 #ifndef _X86_EVENTS_INTEL_PEBS_CLOCK_H
 #define _X86_EVENTS_INTEL_PEBS_CLOCK_H
 
-#include <linux/types.h>
+#include <linux/perf_clock.h>
 
-struct perf_event;
-struct perf_sample_data;
+#include <asm/tsc.h>
 
-bool pebs_clock_may_batch(struct perf_event *event);
-bool pebs_clock_handles_each(struct perf_event *event);
+/* With the two clocks and the fields that PEBS has long had, programs count on each interrupt. */
+static inline bool pebs_clock_may_batch(struct perf_event *event)
+{
+	const struct perf_event_attr *attr = &event->attr;
 
-/* Records can be dated from the one call to the other. */
-void pebs_clock_start(void);
-void pebs_clock_stop(void);
+	return !check_tsc_unstable() &&
+	       (attr->sample_type >= PERF_SAMPLE_MAX || attr->clock_records ||
+		(attr->clockid != CLOCK_MONOTONIC && attr->clockid != CLOCK_MONOTONIC_RAW));
+}
 
-/* Needs a stable TSC, since the clocks are read on any CPU. */
-void pebs_clock_save_time(struct perf_sample_data *data, struct perf_event *event, u64 tsc);
+/* Whether something has to happen in perf_event_overflow(), which a batch bypasses. */
+static inline bool pebs_clock_handles_each(struct perf_event *event)
+{
+	return event->prog || event->attr.sigtrap || atomic_read(&event->event_limit);
+}
 
 #endif /* _X86_EVENTS_INTEL_PEBS_CLOCK_H */

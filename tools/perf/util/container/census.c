@@ -8,7 +8,7 @@
 
 #include <linux/err.h>
 
-#include "util/sample-date.h"
+#include "util/clock/sample-date.h"
 #include "util/sample-filter.h"
 #include "util/sample.h"
 #include "util/tool.h"
@@ -59,7 +59,7 @@ static int count_sample(const struct perf_tool *tool, union perf_event *event __
 	if (!member->pid) {
 		member->pid = sample->pid;
 		member->ids = ids;
-		member->is_selected = sample_filter__has_namespace(sample);
+		member->is_selected = filter_pid_ns.selects(sample);
 		member->namesake = node->priv;
 		node->priv = member;
 	}

@@ -11,8 +11,8 @@
 #include <linux/magic.h>
 #include <linux/openat2.h>
 
+#include "util/clock/now.h"
 #include "util/mutex.h"
-#include "util/sample-date.h"
 #include "util/time-utils.h"
 
 #define MAX_KNOWN	8192

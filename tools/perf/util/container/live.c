@@ -9,9 +9,9 @@
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 
+#include "util/clock/now.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
-#include "util/sample-date.h"
 
 /* On x86, the tools have an <asm/unistd.h> of their own that lacks this. */
 #ifndef __NR_pidfd_open

@@ -25,12 +25,12 @@
 #include <perf/threadmap.h>
 
 #include "perf-sys.h"
+#include "util/clock/now.h"
 #include "util/cpumap.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/mutex.h"
 #include "util/namespaces.h"
-#include "util/sample-date.h"
 #include "util/sample-fields.h"
 #include "util/sample.h"
 #include "util/strbuf.h"

@@ -4,6 +4,7 @@
 #define PERF_TEST_RING_H
 
 #include <errno.h>
+#include <linux/perf_event.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>

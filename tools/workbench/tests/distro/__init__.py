@@ -12,7 +12,7 @@ from . import system
 
 HERE = Path(__file__).parent
 # Besides the kselftests, those that run the installed perf.
-WITH_PERF = ("programs", "machine", "perf-test")
+WITH_PERF = ("programs", "machine", "perf-test", "perf-test-ids")
 # What the test guest's kernel lacks and has to be switched on.
 CMDLINE = "pti=on lockdown=integrity nohz_full=1"
 

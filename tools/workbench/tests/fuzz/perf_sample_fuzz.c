@@ -7,7 +7,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "util/date-parse.h"
+#include "util/clock/date-parse.h"
+#include "util/clock/wall-clock.h"
 #include "util/event.h"
 #include "util/evsel.h"
 #include "util/sample-fields.h"
@@ -15,7 +16,6 @@
 #include "util/simd-op.h"
 #include "util/simd.h"
 #include "util/synthetic-events.h"
-#include "util/wall-clock.h"
 
 #define check(condition) do { if (!(condition)) abort(); } while (0)
 

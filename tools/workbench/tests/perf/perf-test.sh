@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# The cases of `perf test` that the series adds or extends.
+# Usage: perf-test.sh NAME... Runs the cases of `perf test` that have these in their names.
 # shellcheck source=/dev/null
 . /lib/tap.sh
 
@@ -20,6 +20,4 @@ run_case() {
 	grep -q ': Ok' log
 }
 
-run_cases "stock: Sample parsing" "TGID, SIMD and wall-clock" "record --sample-tgid" \
-	"record --sample-simd" "record -k realtime" "record -j cycles_sum" \
-	"percentages of ref-time" "spe_sample PMU"
+run_cases "$@"

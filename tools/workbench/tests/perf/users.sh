@@ -20,7 +20,7 @@ a_name_cut_within_a_letter() {
 	perf record -q -N -g -e cpu-clock:u -F 100 --sample-simd=op -- \
 		"./$name" -c 'for ((i = 0; i < 20000; i++)); do :; done'
 	perf data convert --to-json out.json
-	perf script -s simd-flamegraph.py >flame.svg
+	python3 "$(perf --exec-path)"/scripts/python/simd-flamegraph.py >flame.svg
 	python3 -c 'import json, xml.etree.ElementTree as tree
 name = "\xe4" * 7 + "\ufffd"
 assert name in {each["comm"] for each in json.load(open("out.json", encoding="utf-8"))["samples"]}
@@ -35,6 +35,8 @@ stock_workloads_keep_their_calls() {
 a_command_has_a_duration() {
 	perf stat -x, -o counts -e task-clock,duration_time sleep 0.3
 	[ "$(awk -F, '/duration_time/ { print $1 }' counts)" -ge 300000000 ]
+	# perf's own event may lead one that does not open.
+	perf stat -x, -o counts -e '{duration_time,software/config=99/}' true || [ $? -lt 128 ]
 }
 
 # A small PIE; the second time without the table that clang does not write.
