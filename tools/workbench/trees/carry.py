@@ -16,6 +16,9 @@ _THREE_SIDES = re.compile(rb"^<{7} base\n(.*?)^\|{7} before\n(.*?)^={7}\n(.*?)^>
 # Lines whose order among their like means nothing.
 _LIST_ITEM = re.compile(rb"#include .*\n|struct \w+;\n|[\w$()-]+\s*\+= .*[^\\]\n")
 
+# A backport repeats its conflict, so one with more lines than these beside the patch's is cut.
+_LONG = 10
+
 
 def _merge_file(current: bytes, before: bytes, after: bytes, *options: str) -> bytes:
     with tempfile.TemporaryDirectory() as work:
@@ -37,12 +40,21 @@ def _collide(theirs: Change, ours: Change) -> bool:
     return theirs.start < ours.start + ours.count and ours.start < theirs.start + theirs.count
 
 
+def _marked(current: bytes, before: list[bytes], ours: list[Change]) -> bytes:
+    """A conflict with only the patch's own lines and their neighbours on the patch's side."""
+    parts = [b"".join([*before[max(change.start - 2, 0):change.start], *change.lines,
+                       *before[change.start + change.count:][:2]]) for change in ours]
+    return b"<<<<<<< base\n%s=======\n%s>>>>>>> patch\n" % (current, b"...\n".join(parts))
+
+
 def _settle(conflict: re.Match[bytes]) -> bytes:
     """git also gives up where two changes only touch. Make both of those."""
     current, before, after = conflict.groups()
     theirs, ours = changes_between(before, current), changes_between(before, after)
     if any(_collide(one, other) for one in theirs for other in ours):
-        return _merge_file(current, before, after)
+        plain = _merge_file(current, before, after)
+        brief = _marked(current, split(before), ours)
+        return brief if len(split(brief)) + _LONG < len(split(plain)) else plain
     lines, result, done = split(before), [], 0
     for change in sorted([*theirs, *ours], key=lambda change: (change.start, change.count)):
         added = [line for line in change.lines

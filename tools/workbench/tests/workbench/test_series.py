@@ -157,6 +157,12 @@ class SeriesTest(unittest.TestCase):
         with self.assertRaisesRegex(Failure, "patch two does not apply"):
             self.carried(text)
 
+    def test_a_conflict_does_not_repeat_a_long_part_that_the_release_lacks(self):
+        self.edit("line 25\n", "ours\n", "two")
+        work = self.carried(re.sub(r"(?s)line 10\n.*line 38\n", "", BASE), fuzz=True)
+        self.assertIn("<<<<<<< base\n=======\nline 23\nline 24\nours\nline 26\nline 27\n>>>>>>> ",
+                      (work.path / "old.c").read_text())
+
     def test_windows_line_ends_and_byte_order_mark(self):
         for path in self.stored.iterdir():
             path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
