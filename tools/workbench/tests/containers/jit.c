@@ -14,6 +14,7 @@
 #include "perf_test.h"
 
 #define TEXT		0x30000000UL
+#define LEAST_SPINS	200
 
 #ifdef __aarch64__
 /* subs x0, x0, #1; b.ne .-4; ret */
@@ -114,7 +115,8 @@ int main(int argc, char **argv)
 	if (!strcmp(argv[1], "dump") || !strcmp(argv[1], "v8"))
 		write_dump(symbol, !strcmp(argv[1], "v8"));
 
-	while (clock_ns(CLOCK_THREAD_CPUTIME_ID) < seconds * 1e9)
+	/* On a busy host, most of that time can pass while the guest does not run. */
+	for (int i = 0; i < LEAST_SPINS || clock_ns(CLOCK_THREAD_CPUTIME_ID) < seconds * 1e9; i++)
 		spin(1000000);
 	return 0;
 }
