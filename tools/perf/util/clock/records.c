@@ -28,9 +28,6 @@
 /* Two guesses at an offset that are this close have no step between them. */
 #define SAME_OFFSET	(100 * NSEC_PER_MSEC)
 
-/* 18 years: a later time is a date. */
-#define MAX_UPTIME	(1ULL << 59)
-
 struct clock_records {
 	/* All that have been read, by the time on the events' clock. */
 	struct perf_record_clock *all;
@@ -137,24 +134,20 @@ u64 clock_records__order(struct perf_session *session, union perf_event *event, 
 	struct clock_records *records = session->clock_records;
 	const struct perf_event_attr *attr;
 	struct int_node *node;
+	unsigned long buffer;
 
-	if (!time || time == -1ULL)
+	if (!records || !records->nr || !time || time == -1ULL)
 		return time;
 
 	/* A backward buffer has its newest record first. */
 	attr = session__attr(session);
-	if (!attr->clock_records || attr->clockid == CLOCK_MONOTONIC ||
-	    attr->clockid == CLOCK_MONOTONIC_RAW || attr->write_backward)
+	if (attr->clockid == CLOCK_MONOTONIC || attr->clockid == CLOCK_MONOTONIC_RAW ||
+	    attr->write_backward)
 		return time;
 
-	/*
-	 * perf has made this up. With a date it is perf record's, and the kernel has
-	 * written nothing that is older. See clock_records__from_monotonic() for the others.
-	 */
-	if (!records || !records->nr)
-		return time > MAX_UPTIME ? 1 : time;
-
-	node = intlist__find(records->offsets, buffer_of(session, event));
+	/* What perf has made up goes by the last one in the file, of whichever buffer. */
+	buffer = buffer_of(session, event);
+	node = buffer ? intlist__find(records->offsets, buffer) : NULL;
 	return time - (node ? *(u64 *)node->priv : offset_of(&records->read, attr->clockid));
 }
 

@@ -92,6 +92,7 @@ extern struct watch watch;
 int watch__start_thread(void *(*fn)(void *));
 void watch__wake(void);
 void watch__put_note(const struct fact *fact, u64 time);
+void watch__put_clock(void);
 void watch__put_fact(const struct fact *fact, u64 time);
 void watch__wait_for(struct copy *copy);
 

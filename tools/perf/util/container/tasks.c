@@ -594,6 +594,7 @@ void tasks__replay(u64 since)
 		if (fact->is_early)
 			watch__put_note(fact, 0);
 	}
+	watch__put_clock();
 	list_for_each_entry(fact, &facts, all) {
 		if (fact->is_wanted && fact->made >= since)
 			watch__put_fact(fact, fact->is_early ? 0 : fact->time);

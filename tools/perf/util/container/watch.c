@@ -84,6 +84,10 @@ static struct {
 	bool has_lost;
 } shared;
 
+/* The latest that the rings have had, and its time. */
+static struct perf_record_clock last_clock;
+static u64 last_clock_time;
+
 struct launch {
 	void *(*fn)(void *arg);
 	sem_t ready;
@@ -159,26 +163,40 @@ void watch__put_note(const struct fact *fact, u64 time)
 	put(&note, sizeof(note), 0, fact->copy);
 }
 
-/* With an id of 0, like all that perf makes up. A @time of 0 is delivered when it is read. */
-void watch__put_fact(const struct fact *fact, u64 time)
+/* With an id of 0, like all that perf makes up. A time of 0 is delivered when it is read. */
+static void put_with_id(const struct perf_event_header *record, const struct perf_sample *sample)
 {
-	bool is_blank = fact->event.header.type == PERF_RECORD_COMM && !fact->event.comm.comm[0];
-	struct perf_sample sample = { .time = time };
+	struct item *item = put(record, record->size, 6 * sizeof(u64), NULL);
 	struct perf_event_header *header;
-	struct item *item;
 
-	item = is_blank ? NULL : put(&fact->event, fact->event.header.size, 6 * sizeof(u64), NULL);
 	if (!item)
 		return;
+
+	item->size += perf_event__synthesize_id_sample((void *)item->data + item->size, sample_type,
+						       sample);
+	header = (void *)item->data;
+	header->size = item->size;
+}
+
+void watch__put_fact(const struct fact *fact, u64 time)
+{
+	struct perf_sample sample = { .time = time };
 
 	if (fact->event.header.type != PERF_RECORD_CGROUP) {
 		sample.pid = fact->event.comm.pid;
 		sample.tid = fact->event.comm.tid;
 	}
-	item->size += perf_event__synthesize_id_sample((void *)item->data + item->size, sample_type,
-						       &sample);
-	header = (void *)item->data;
-	header->size = item->size;
+	if (fact->event.header.type != PERF_RECORD_COMM || fact->event.comm.comm[0])
+		put_with_id(&fact->event.header, &sample);
+}
+
+/* Say how to sort the times that follow. They may reach the file after the clock has jumped. */
+void watch__put_clock(void)
+{
+	struct perf_sample sample = { .time = last_clock_time };
+
+	if (last_clock.header.size)
+		put_with_id(&last_clock.header, &sample);
 }
 
 static void pass_on(void)
@@ -268,8 +286,15 @@ static void read_records(void)
 	if (nr)
 		qsort(batch, nr, sizeof(*batch), by_time);
 	for (size_t i = 0; i < nr; i++) {
-		tasks__record(batch[i].event, time_of(batch[i].event));
-		free(batch[i].event);
+		event = batch[i].event;
+		if (event->header.type == PERF_RECORD_CLOCK &&
+		    event->clock.monotonic > last_clock.monotonic) {
+			last_clock = event->clock;
+			last_clock.header.size = sizeof(last_clock);
+			last_clock_time = time_of(event);
+		}
+		tasks__record(event, time_of(event));
+		free(event);
 	}
 	if (watch.like.use_clockid)
 		check_clock();
@@ -400,6 +425,7 @@ static int open_events(struct perf_cpu cpu)
 		.wakeup_watermark = 1,
 		.use_clockid	= watch.like.use_clockid,
 		.clockid	= watch.like.clockid,
+		.clock_records	= watch.like.clock_records && watch.like.clockid != CLOCK_MONOTONIC,
 	};
 	int ring = open_ring(attr, cpu);
 

@@ -57,16 +57,6 @@ class ClockRecords(PerfTest):
                              DATES, clock)
             self.assertEqual(rows(self.perf("script -F comm")), ["before"] * 4 + ["after"] * 5)
 
-    def test_a_name_from_before_the_first_clock_record(self):
-        """perf record writes such a one for what happened while its events were off."""
-        now = readings(10)
-        made = data.Recording(start=NOON, clock_records=True)
-        made.comm("early", time=readings(9)["realtime"])
-        made.clocks(now.values(), now["realtime"], 0)
-        made.sample(time=now["realtime"] + 1)
-        self.perf.load(made)
-        self.assertEqual(rows(self.perf("script -F comm")), ["early"])
-
     def test_plain_script_prints_seconds(self):
         for clock in ("mono", "realtime"):
             self.perf.load(recording(clock))
