@@ -70,6 +70,14 @@ static bool offline_cpu(void)
 	return right;
 }
 
+static bool offline_pmu_is_no_device(void)
+{
+	struct perf_event_attr attr = { .type = pmu_type("cpu_atom"), .config = 0xc0 };
+	int error = unplug() ?: event_errno(&attr);
+
+	return !write_number(1, LAST_CPU) && error == ENODEV;
+}
+
 int main(int argc, char **argv)
 {
 	static const struct {
@@ -80,6 +88,7 @@ int main(int argc, char **argv)
 		{ "any_thread", any_thread },
 		{ "physical_addresses", physical_addresses },
 		{ "offline_cpu", offline_cpu },
+		{ "offline_pmu_is_no_device", offline_pmu_is_no_device },
 	};
 	long long paranoid = 2;
 

@@ -35,7 +35,8 @@ stock_workloads_keep_their_calls() {
 a_command_has_a_duration() {
 	perf stat -x, -o counts -e task-clock,duration_time sleep 0.3
 	[ "$(awk -F, '/duration_time/ { print $1 }' counts)" -ge 300000000 ]
-	# perf's own event may lead one that does not open.
+	# Enabling perf's own event, which only the later base needs, must leave its group alone.
+	! lacks later-faults || return 0
 	perf stat -x, -o counts -e '{duration_time,software/config=99/}' true || [ $? -lt 128 ]
 }
 
