@@ -45,6 +45,7 @@ static struct perf_event_attr random_attr(void)
 {
 	struct perf_event_attr attr = { .sample_period = 200000, .disabled = 1 };
 	int spe = pmu_type("spe_sample_0");
+	long long first_cpu = 0;
 
 	attr.type = PICK(PERF_TYPE_HARDWARE, PERF_TYPE_HARDWARE, PERF_TYPE_SOFTWARE,
 			 PERF_TYPE_BREAKPOINT, spe < 0 ? PERF_TYPE_SOFTWARE : spe);
@@ -61,6 +62,9 @@ static struct perf_event_attr random_attr(void)
 		attr.bp_addr = (unsigned long)mark_pages;
 		attr.bp_len = HW_BREAKPOINT_LEN_1;
 		attr.sample_period = 1;
+	} else if (!read_number(&first_cpu, PMU_SYSFS "/spe_sample_0/cpumask")) {
+		/* Not every core has SPE. */
+		pin_to_cpu(first_cpu);
 	}
 
 	attr.sample_type = some_bits(0, 24, PICK(4, 12)) | some_bits(27, 30, 2) |
