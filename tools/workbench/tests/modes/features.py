@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 PERIOD = 200003
-# Instructions: of one call with the loop around it, and of the function alone.
-CALL, FUNCTION = 37, 34
-SAMPLES = 1000000 * FUNCTION / PERIOD
+# The instructions of one call with the loop around it. Which of the two a sample hits is chance.
+CALL = 37
+SAMPLES = 1000000 * CALL / PERIOD
 SIMD = {"before": "fp/1x64", "after": "fp/4x32"}
 
 
@@ -56,9 +56,10 @@ class Profile:
 
 def names(profile: Profile) -> Iterator[str]:
     for phase in profile.log:
-        count = len(profile.of(phase))
+        count = sum(sample.function.removeprefix("run_") == phase.function
+                    for sample in profile.samples)
         if not (5 if profile.is_partial else 0.9 * SAMPLES) <= count <= 1.1 * SAMPLES:
-            yield f"{phase.function} has {count} samples of {SAMPLES:.0f}"
+            yield f"{phase.function} and its loop have {count} samples of {SAMPLES:.0f}"
     wrong = Counter(
         (sample.comm, sample.function, sample.dso) for sample in profile.samples
         if sample.function.removeprefix("run_").endswith(tuple(f"_{each}" for each in SIMD))

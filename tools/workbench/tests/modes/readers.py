@@ -118,11 +118,12 @@ def annotate(reading: Reading) -> list[Sample]:
     text = reading.run("annotate", "-f", "--stdio", "-n", "--dsos", "server",
                        f"--objdump={reading.objdump}")
     samples = []
-    for name, body in re.findall(r"<((?:ruby|blue)_\w+)>:\n(.*?)(?=Source code &|\Z)", text,
-                                 re.DOTALL):
+    for name, body in re.findall(r"<((?:run_)?(?:ruby|blue)_\w+)>:\n(.*?)(?=Source code &|\Z)",
+                                 text, re.DOTALL):
         lines = re.findall(r"(?m)^ +(\d+) +: +[0-9a-f]+: +(\S+)", body)
-        if any("add" in instruction for _, instruction in lines):
-            samples += [Sample(name[:4], name)] * sum(int(count) for count, _ in lines)
+        if name.startswith("run_") or any("add" in instruction for _, instruction in lines):
+            comm = name.removeprefix("run_")[:4]
+            samples += [Sample(comm, name)] * sum(int(count) for count, _ in lines)
     return samples
 
 
