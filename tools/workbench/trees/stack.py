@@ -91,18 +91,23 @@ def carried(plan: Plan) -> dict[str, Changes]:
 
 def _as_first_added(plan: Plan, own: Path, path: str) -> File:
     """The checkout has one of our files as the last patch leaves it."""
+    file = File(own.read_bytes(), os.access(own, os.X_OK))
+    later = [(patch, hunks) for patch in plan.patches
+             if (hunks := [hunk for hunk in patch.hunks if hunk.path == path])]
+    if plan.origin or not later:
+        return file
     with tempfile.TemporaryDirectory() as work:
         copy = Path(work) / path
         copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_bytes(own.read_bytes())
-        for patch in () if plan.origin else reversed(plan.patches):
+        copy.write_bytes(file.data)
+        for patch, hunks in reversed(later):
             try:
-                _apply(Path(work), [hunk for hunk in patch.hunks if hunk.path == path], "--reverse")
+                _apply(Path(work), hunks, "--reverse")
             except Failure as error:
                 raise Failure(f"{own} no longer has the lines of patch {patch.name}, or those "
                               "around them. Undo the edit, make it in the work tree, and run "
                               "`make refresh`") from error
-        return File(copy.read_bytes(), os.access(own, os.X_OK))
+        return File(copy.read_bytes(), file.executable)
 
 
 def merged(plan: Plan, patch: Patch, path: str, current: File | None,
