@@ -112,7 +112,7 @@ class Test:
     stock: bool = False
     # Per feature, a pattern for the cases whose fault a base without it never had.
     stock_on: dict[str, str] = field(default_factory=dict)
-    # With TOPICS, it runs if all of these are applied. A kselftest runs if its file is.
+    # With TOPICS, it runs if all of these are applied. A kselftest with none runs if its file is.
     topics: list[str] = field(default_factory=list)
     # Per machine or architecture, a pattern for the cases whose feature that one lacks.
     # Per topic or feature of a base, one for the cases that need it.
@@ -154,7 +154,7 @@ class Test:
         if not target.topics:
             return True
         work = tree.linux(target.patched())
-        if self.is_selftest:
+        if self.is_selftest and not self.topics:
             return (work.path / programs.SELFTESTS / f"{self.name}.c").exists()
         return set(self.topics or mail.postings(replace(work.series, wanted=()))) <= \
             set(work.series.applied_topics())
