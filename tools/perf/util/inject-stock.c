@@ -117,10 +117,11 @@ static int strip_sample(struct evlist *evlist, union perf_event *event)
 	/* perf inject --itrace has cut the AUX data out already. */
 	perf_sample__init(&sample, /*all=*/false);
 	err = evsel__parse_sample(evsel, event, &sample);
+	cut += sample_tag__room(&sample, type);
 	if (!err && (type & PERF_SAMPLE_AUX))
 		aux = sizeof(u64) + sample.aux_sample.size;
 	perf_sample__exit(&sample);
-	if (err && !(type & PERF_SAMPLE_AUX))
+	if (err && (!(type & PERF_SAMPLE_AUX) || ((type & PERF_SAMPLE_TAG) && !sample.tag)))
 		return err;
 
 	end = (char *)event + event->header.size;
@@ -252,7 +253,7 @@ int inject_stock__event(struct perf_session *session, union perf_event **eventp)
 			*eventp = NULL;
 		return 0;
 	case PERF_RECORD_HEADER_BUILD_ID:
-		if (containers__is_note(event))
+		if (containers__is_note(event) || tag_notes__is_note(event))
 			*eventp = NULL;
 		return 0;
 	case PERF_RECORD_CLOCK:

@@ -72,7 +72,7 @@ void sample_fields__parse(struct perf_sample *sample, u64 type, const void *from
 	}
 }
 
-/* Returns sample_fields__size(). */
+/* Returns sample_fields__size(), and what a tag adds. */
 size_t sample_fields__write(const struct perf_sample *sample, u64 type, void *to)
 {
 	size_t at = 0;
@@ -82,6 +82,12 @@ size_t sample_fields__write(const struct perf_sample *sample, u64 type, void *to
 			memcpy(to + at, (const void *)sample + value->offset, value->size);
 			at += value->size;
 		}
+	}
+
+	if (sample_tag__room(sample, type)) {
+		memset(to + at, 0, sample_tag__room(sample, type));
+		memcpy(to + at, sample->tag, sample->tag_size);
+		at += sample_tag__room(sample, type);
 	}
 	return at;
 }

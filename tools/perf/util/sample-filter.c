@@ -35,6 +35,11 @@ int sample_filter__parse_option(const struct option *opt, const char *arg, int u
 	return err ? -1 : 0;
 }
 
+bool sample_filter__is_given(void)
+{
+	return given;
+}
+
 /* What has to be recorded. */
 u64 sample_filter__fields(void)
 {

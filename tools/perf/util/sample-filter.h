@@ -33,6 +33,7 @@ struct sample_filter {
 	OPT_CALLBACK(0, name, &(filter), arg "[," arg "...]", help, sample_filter__parse_option)
 
 int sample_filter__parse_option(const struct option *opt, const char *arg, int unset);
+bool sample_filter__is_given(void);
 u64 sample_filter__fields(void);
 int sample_filter__check(struct evlist *evlist);
 bool sample_filter__skips(const struct perf_sample *sample);

@@ -7,6 +7,7 @@
 #include <subcmd/parse-options.h>
 
 #include "debug.h"
+#include "labels.h"
 
 const char * const sample_fields__bad_term = "not one of:"
 #define SAMPLE_FIELD(bit, ops, term, ...) " " term
@@ -44,7 +45,9 @@ u64 sample_fields__for_sort(const char *keys)
 
 	while (keys && *keys) {
 		size_t len = strcspn(keys, "+{}, ");
+		const struct label *label = label__find(keys, len);
 
+		bits |= label ? label->fields : 0;
 		for (const struct key *key = sort_keys; key->bit; key++)
 			bits |= is_word(key->name, keys, len) ? key->bit : 0;
 		for (const struct sample_field *field = sample_fields; field->bit; field++)

@@ -21,6 +21,8 @@
  *	A sort key: sort_name, whose column is HISTC_NAME.
  * SAMPLE_FILTER(filter, name, arg, help)
  *	An option that selects samples, and its struct sample_filter.
+ * SAMPLE_LABEL(label)
+ *	A struct label.
  */
 #ifndef SAMPLE_FIELD
 #define SAMPLE_FIELD(...)
@@ -42,6 +44,9 @@
 #endif
 #ifndef SAMPLE_FILTER
 #define SAMPLE_FILTER(...)
+#endif
+#ifndef SAMPLE_LABEL
+#define SAMPLE_LABEL(...)
 #endif
 
 #include "sample-ids.h"
@@ -88,6 +93,25 @@ SAMPLE_KEY(SIMD_OP, SIMD_KIND, simd_kind)
 SAMPLE_KEY(SIMD_OP, SIMD_OP, simd_op)
 SAMPLE_FILTER(filter_simd, "simd", "kind", "only consider these kinds of SIMD work")
 
+#include "tag/tag.h"
+SAMPLE_FIELD(TAG, sample_ops_tag, "tag", "--sample-tag", 0)
+SAMPLE_HIDDEN(TAG, tag_size)
+SAMPLE_OPTION("sample-tag", NOARG, NULL,
+	      "Record the thread's tag, such as OpenTelemetry's trace and span")
+SAMPLE_LABEL(label_trace_id)
+SAMPLE_LABEL(label_span_id)
+SAMPLE_LABEL(label_service)
+SAMPLE_LABEL(label_attr)
+SAMPLE_LABEL(label_tag)
+SAMPLE_FILTER(filter_trace_id, "trace-id", "id", "only consider these traces")
+SAMPLE_FILTER(filter_span_id, "span-id", "id", "only consider these spans")
+SAMPLE_FILTER(filter_service, "service", "name", "only consider these services")
+SAMPLE_FILTER(filter_attr, "attr", "key=value", "only consider requests with these attributes")
+
+#include "wall/wall.h"
+SAMPLE_LABEL(label_state)
+SAMPLE_FILTER(filter_state, "state", "state", "only consider running, runnable, io or sleep")
+
 #undef SAMPLE_FIELD
 #undef SAMPLE_VALUE
 #undef SAMPLE_HIDDEN
@@ -95,3 +119,4 @@ SAMPLE_FILTER(filter_simd, "simd", "kind", "only consider these kinds of SIMD wo
 #undef SAMPLE_OUTPUT
 #undef SAMPLE_KEY
 #undef SAMPLE_FILTER
+#undef SAMPLE_LABEL

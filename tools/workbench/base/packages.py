@@ -26,7 +26,8 @@ ORACLE = ("libllvm22",)
 # For its man pages and its BPF programs.
 PERF = ("asciidoctor", "clang")
 # A whole `make test` names these at once, and not one by one as it goes.
-TEST = tuple(dict.fromkeys((*BUILD, *ARM64, *FUZZING, *I386, *ORACLE, *PERF, "procps")))
+TEST = tuple(dict.fromkeys((*BUILD, *ARM64, *FUZZING, *I386, *ORACLE, *PERF, "procps",
+                            "golang-go")))
 
 
 @functools.cache

@@ -11,6 +11,7 @@ from . import (
     sample_cost,
     simd,
     spe_cost,
+    wait_cost,
 )
 
 BENCHMARKS = {
@@ -24,6 +25,7 @@ BENCHMARKS = {
     "sample-cost": sample_cost.run,
     "simd": simd.run,
     "spe-cost": spe_cost.run,
+    "wait-cost": wait_cost.run,
 }
 
 

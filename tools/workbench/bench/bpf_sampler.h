@@ -24,6 +24,7 @@
 
 #define MOV_REG(to, from)	{ BPF_ALU64 | BPF_MOV | BPF_X, to, from }
 #define MOV_IMM(to, value)	{ BPF_ALU | BPF_MOV | BPF_K, to, 0, 0, value }
+#define MOV_MAP(to, map)	{ BPF_LD | BPF_DW | BPF_IMM, to, BPF_PSEUDO_MAP_FD, 0, map }, {}
 #define CALL(helper)		{ BPF_JMP | BPF_CALL, 0, 0, 0, BPF_FUNC_##helper }
 /* Register 7 holds the record. */
 #define STORE(word, from)	{ BPF_STX | BPF_MEM | BPF_DW, 7, from, 8 * (word) }
@@ -42,12 +43,35 @@ static inline int bpf_must(int command, union bpf_attr *attr)
 	return fd;
 }
 
+static inline int bpf_map(int type, int key_size, int value_size, int entries)
+{
+	union bpf_attr attr;
+
+	memset(&attr, 0, sizeof(attr));
+	attr.map_type = type;
+	attr.key_size = key_size;
+	attr.value_size = value_size;
+	attr.max_entries = entries;
+	return bpf_must(BPF_MAP_CREATE, &attr);
+}
+
+static inline int bpf_load(const struct bpf_insn *insns, size_t size)
+{
+	union bpf_attr attr;
+
+	memset(&attr, 0, sizeof(attr));
+	attr.prog_type = BPF_PROG_TYPE_PERF_EVENT;
+	attr.insns = (unsigned long)insns;
+	attr.insn_cnt = size / sizeof(*insns);
+	attr.license = (unsigned long)"GPL";
+	return bpf_must(BPF_PROG_LOAD, &attr);
+}
+
 static inline int bpf_sampler_load(int map, const struct stat *ns)
 {
 	const struct bpf_insn insns[] = {
 		MOV_REG(6, 1),
-		{ BPF_LD | BPF_DW | BPF_IMM, 1, BPF_PSEUDO_MAP_FD, 0, map }, {},
-		MOV_IMM(2, 48), MOV_IMM(3, 0), CALL(ringbuf_reserve),
+		MOV_MAP(1, map), MOV_IMM(2, 48), MOV_IMM(3, 0), CALL(ringbuf_reserve),
 		{ BPF_JMP | BPF_JNE | BPF_K, 0, 0, 1 }, { BPF_JMP | BPF_EXIT },
 		MOV_REG(7, 0),
 		{ BPF_LDX | BPF_MEM | BPF_DW, 1, 6, CTX_IP }, STORE(0, 1),
@@ -61,27 +85,16 @@ static inline int bpf_sampler_load(int map, const struct stat *ns)
 		/* Returning 0 keeps perf from writing a sample too. */
 		MOV_IMM(0, 0), { BPF_JMP | BPF_EXIT },
 	};
-	union bpf_attr attr;
 
-	memset(&attr, 0, sizeof(attr));
-	attr.prog_type = BPF_PROG_TYPE_PERF_EVENT;
-	attr.insns = (unsigned long)insns;
-	attr.insn_cnt = sizeof(insns) / sizeof(*insns);
-	attr.license = (unsigned long)"GPL";
-	return bpf_must(BPF_PROG_LOAD, &attr);
+	return bpf_load(insns, sizeof(insns));
 }
 
 static inline void bpf_sampler_attach(struct bpf_sampler *sampler, int event)
 {
-	union bpf_attr attr;
-	struct stat ns;
-	int map;
-
-	memset(&attr, 0, sizeof(attr));
-	attr.map_type = BPF_MAP_TYPE_RINGBUF;
 	/* Enough for a whole measurement, so that nothing needs to read it. */
-	attr.max_entries = 1 << 20;
-	map = bpf_must(BPF_MAP_CREATE, &attr);
+	int map = bpf_map(BPF_MAP_TYPE_RINGBUF, 0, 0, 1 << 20);
+	struct stat ns;
+
 	sampler->produced = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, map, getpagesize());
 	if (sampler->produced == MAP_FAILED || stat("/proc/self/ns/pid", &ns) ||
 	    ioctl(event, PERF_EVENT_IOC_SET_BPF, bpf_sampler_load(map, &ns)))

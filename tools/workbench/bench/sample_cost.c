@@ -16,6 +16,9 @@
 
 static struct ring rings[10];
 static struct bpf_sampler bpf;
+/* As OpenTelemetry has it, with no attributes. */
+static char context[28];
+static __thread void *tag = context;
 
 static int by_value(const void *a, const void *b)
 {
@@ -89,6 +92,10 @@ static int measure(long arg)
 {
 	struct scene *scene = (struct scene *)arg;
 	struct perf_event_attr sampling = fault_attr(0), counting = sampling;
+	struct perf_tag_source source = {
+		(long)&tag - (long)__builtin_thread_pointer(), sizeof(context), 26,
+		PERF_TAG_INDIRECT | PERF_TAG_SIZED
+	};
 	pthread_t thread;
 
 	if (scene->depth-- > 0)
@@ -96,6 +103,10 @@ static int measure(long arg)
 	for (int i = 0; i < scene->threads; i++)
 		if (pthread_create(&thread, NULL, sleeper, NULL))
 			errx(1, "cannot start a thread");
+
+	context[0] = 1;
+	if (scene->fields & PERF_SAMPLE_TAG)
+		prctl(PR_SET_PERF_TAG, &source, sizeof(source), -1, 0);
 
 	counting.sample_period = 0;
 	sampling.sample_type = scene->fields;
@@ -149,6 +160,7 @@ int main(void)
 		{ "basic", BASIC },
 		{ "tgid", BASIC | PERF_SAMPLE_TGID },
 		{ "all", BASIC | PERF_SAMPLE_TGID | PERF_SAMPLE_TASK_ID },
+		{ "tag", BASIC | PERF_SAMPLE_TAG },
 		{ "bpf", 0, .bpf = true },
 		{ "threads-10", BASIC | PERF_SAMPLE_TGID, .threads = 10 },
 		{ "threads-100", BASIC | PERF_SAMPLE_TGID, .threads = 100 },

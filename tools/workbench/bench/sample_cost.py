@@ -13,10 +13,11 @@ from ..options import Options
 # Title, our measure, the kernel and measure to compare it with, and the highest ratio wanted.
 ROWS = (
     ("sample with IP", "ip", "stock", "ip", None),
-    ("sample with IP|TID|TIME|CPU", "basic", "stock", "basic", 0.95),
-    ("that plus TGID, on CLOCK_REALTIME", "tgid", "stock", "basic", 1.0),
-    ("that, against a BPF program", "tgid", "ours", "bpf", 1.0),
-    ("that plus TASK_ID and clock records", "all", "stock", "basic", 0.65),
+    ("sample with IP|TID|TIME|CPU", "basic", "stock", "basic", 0.5),
+    ("that plus TGID, on CLOCK_REALTIME", "tgid", "stock", "basic", 0.53),
+    ("that, against a BPF program", "tgid", "ours", "bpf", 0.9),
+    ("that plus TASK_ID and clock records", "all", "stock", "basic", 0.6),
+    ("a tag of 28 bytes, against none", "tag", "ours", "basic", None),
     ("fork and exit, no event open", "fork", "stock", "fork", 1.002),
     ("context switch, no event open", "switch", "stock", "switch", 1.002),
     ("100 threads against 10", "threads-100", "ours", "threads-10", None),

@@ -3,6 +3,8 @@
 #include "sample-date.h"
 
 #include <stdlib.h>
+#include <time.h>
+#include <linux/time64.h>
 
 #include "data.h"
 #include "date-parse.h"
@@ -49,6 +51,22 @@ u64 sample_date__of(u64 time)
 	env = perf_session__env(current);
 	return env->clock.enabled && evsel__has_dates(evsel) ?
 	       time - env->clock.clockid_ns + env->clock.tod_ns : 0;
+}
+
+/* That date as RFC 3339 has it, to the nanosecond; NULL if it is not known. */
+const char *sample_date__utc(u64 time, char buf[SAMPLE_DATE_LEN])
+{
+	u64 date = sample_date__of(time);
+	time_t seconds = date / NSEC_PER_SEC;
+	struct tm parts;
+	size_t len;
+
+	if (!date || time == -1ULL || !gmtime_r(&seconds, &parts))
+		return NULL;
+
+	len = strftime(buf, SAMPLE_DATE_LEN, "%FT%T", &parts);
+	snprintf(buf + len, SAMPLE_DATE_LEN - len, ".%09uZ", (unsigned int)(date % NSEC_PER_SEC));
+	return buf;
 }
 
 /* What a column shows for the record that is being delivered. */

@@ -11,6 +11,9 @@ void sample_date__use(struct perf_session *session);
 u64 sample_date__of(u64 time);
 u64 sample_date__shown(u64 time);
 
+#define SAMPLE_DATE_LEN	32
+const char *sample_date__utc(u64 time, char buf[SAMPLE_DATE_LEN]);
+
 char *sample_date__parse_ranges(const char *ranges, struct perf_session *session, bool reltime);
 bool sample_date__ranges_are_dates(void);
 u64 sample_date__for_ranges(u64 time);

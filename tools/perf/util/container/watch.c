@@ -19,9 +19,6 @@
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <internal/lib.h>
-#include <internal/mmap.h>
-#include <perf/cpumap.h>
-#include <perf/mmap.h>
 #include <perf/threadmap.h>
 
 #include "perf-sys.h"
@@ -33,6 +30,7 @@
 #include "util/namespaces.h"
 #include "util/sample-fields.h"
 #include "util/sample.h"
+#include "util/side-ring.h"
 #include "util/strbuf.h"
 #include "util/synthetic-events.h"
 #include "util/time-utils.h"
@@ -390,27 +388,6 @@ static void *watch_tasks(void *unused __maybe_unused)
 	return NULL;
 }
 
-/* A ring belongs to an event on perf itself, since that of a task hangs up when it exits. */
-static int open_ring(struct perf_event_attr attr, struct perf_cpu cpu)
-{
-	struct perf_mmap_param param = { .prot = PROT_READ | PROT_WRITE };
-	struct perf_mmap *ring = &rings[nr_rings];
-	int fd = sys_perf_event_open(&attr, 0, cpu.cpu, -1, PERF_FLAG_FD_CLOEXEC);
-
-	perf_mmap__init(ring, NULL, /*overwrite=*/false, NULL);
-	ring->flush = 1;
-	/* An unprivileged user has little locked memory left beside the recording's buffers. */
-	for (int pages = geteuid() ? MAX_PAGES / 8 : MAX_PAGES; fd >= 0 && pages; pages /= 2) {
-		param.mask = pages * page_size - 1;
-		if (!perf_mmap__mmap(ring, &param, fd, cpu)) {
-			refcount_set(&ring->refcnt, 2);
-			fds[nr_rings++] = (struct pollfd){ .fd = fd, .events = POLLIN };
-			return fd;
-		}
-	}
-	return -errno;
-}
-
 /* Follow the same tasks, on the same clock, as the recording. */
 static int open_events(struct perf_cpu cpu)
 {
@@ -427,13 +404,17 @@ static int open_events(struct perf_cpu cpu)
 		.clockid	= watch.like.clockid,
 		.clock_records	= watch.like.clock_records && watch.like.clockid != CLOCK_MONOTONIC,
 	};
-	int ring = open_ring(attr, cpu);
+	int ring = side_ring__open(&rings[nr_rings], &attr, cpu, MAX_PAGES);
 
+	if (ring < 0)
+		return ring;
+
+	fds[nr_rings++] = (struct pollfd){ .fd = ring, .events = POLLIN };
 	attr.inherit = watch.like.inherit;
 	attr.mmap = 1;
 	attr.mmap2 = 1;
 	attr.mmap_data = watch.like.mmap_data && watch.has_history;
-	for (int i = 0; ring >= 0 && i < 2 * nr_first_tasks; i++) {
+	for (int i = 0; i < 2 * nr_first_tasks; i++) {
 		int fd;
 
 		/* A record has either the inode or the build id, and the check takes both. */
@@ -447,7 +428,7 @@ static int open_events(struct perf_cpu cpu)
 		if (fd < 0 ? errno != ESRCH : ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring))
 			return -errno;
 	}
-	return min(ring, 0);
+	return 0;
 }
 
 static bool has_ids(struct evlist *evlist)

@@ -9,6 +9,7 @@
 #include <linux/const.h>
 #include <linux/perf_event.h>
 
+#define PERF_SAMPLE_TAG		_BITULL(31)
 #define PERF_SAMPLE_TGID	_BITULL(30)
 #define PERF_SAMPLE_SIMD_FLAGS	_BITULL(29)
 #define PERF_SAMPLE_TASK_ID	_BITULL(28)

@@ -37,6 +37,8 @@ struct sample {
 		__u32 pid, tid;
 	} task;
 	union perf_simd_op op;
+	__u64 tag_size;
+	const __u8 *tag;
 	__u64 aux_size;
 };
 
@@ -143,6 +145,8 @@ static inline bool sample_parse(const struct perf_event_attr *attr,
 	s->task.pid_ns_id = sample_u64(&c, type & PERF_SAMPLE_TASK_ID);
 	sample_u32s(&c, type & PERF_SAMPLE_TASK_ID, &s->task.pid, &s->task.tid);
 	s->op.val = sample_u64(&c, type & PERF_SAMPLE_SIMD_OP);
+	s->tag_size = sample_u64(&c, type & PERF_SAMPLE_TAG);
+	s->tag = sample_skip(&c, (s->tag_size + 7) / sizeof(__u64));
 	s->aux_size = sample_u64(&c, type & PERF_SAMPLE_AUX);
 	sample_skip(&c, s->aux_size / sizeof(__u64));
 

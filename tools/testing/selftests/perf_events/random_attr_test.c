@@ -44,11 +44,11 @@ static __u64 some_bits(int from, int to, int n)
 static struct perf_event_attr random_attr(void)
 {
 	struct perf_event_attr attr = { .sample_period = 200000, .disabled = 1 };
-	int spe = pmu_type("spe_sample_0");
+	int spe = pmu_type("spe_sample_0"), wait = pmu_type("wait");
 	long long first_cpu = 0;
 
 	attr.type = PICK(PERF_TYPE_HARDWARE, PERF_TYPE_HARDWARE, PERF_TYPE_SOFTWARE,
-			 PERF_TYPE_BREAKPOINT, spe < 0 ? PERF_TYPE_SOFTWARE : spe);
+			 PERF_TYPE_BREAKPOINT, spe < 0 ? PERF_TYPE_SOFTWARE : spe, wait);
 	if (attr.type == PERF_TYPE_HARDWARE) {
 		attr.config = PICK(PERF_COUNT_HW_CPU_CYCLES, PERF_COUNT_HW_INSTRUCTIONS,
 				   PERF_COUNT_HW_REF_CPU_CYCLES);
@@ -62,13 +62,17 @@ static struct perf_event_attr random_attr(void)
 		attr.bp_addr = (unsigned long)mark_pages;
 		attr.bp_len = HW_BREAKPOINT_LEN_1;
 		attr.sample_period = 1;
+	} else if (attr.type == wait) {
+		attr.config = random() % 9;
+		attr.sample_period = 20000;
 	} else if (!read_number(&first_cpu, PMU_SYSFS "/spe_sample_0/cpumask")) {
 		/* Not every core has SPE. */
 		pin_to_cpu(first_cpu);
 	}
 
 	attr.sample_type = some_bits(0, 24, PICK(4, 12)) | some_bits(27, 30, 2) |
-			   some_bits(25, 63, 1000);
+			   some_bits(31, 31, 4) | some_bits(25, 63, 1000);
+	attr.sample_type |= attr.type == wait && !one_in(8) ? PERF_SAMPLE_PERIOD : 0;
 	attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | some_bits(1, 19, 10) |
 				  some_bits(30, 30, 2);
 	attr.read_format = some_bits(0, 4, 3);
@@ -106,6 +110,17 @@ static void check_no_leak(struct __test_metadata *_metadata, const struct sample
 		EXPECT_FALSE(in_kernel(s->branches[i].from) || in_kernel(s->branches[i].to));
 }
 
+static int use_tid_as_tag(void)
+{
+	static __thread pid_t tag;
+	struct perf_tag_source source = {
+		.offset = (long)&tag - (long)__builtin_thread_pointer(), .size = sizeof(tag),
+	};
+
+	tag = getpid();
+	return prctl(PR_SET_PERF_TAG, &source, sizeof(source), -1, 0);
+}
+
 static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 {
 	unsigned int seed = seed_random();
@@ -115,6 +130,7 @@ static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 	struct sample s;
 
 	ASSERT_TRUE(marks_init());
+	ASSERT_EQ(0, use_tid_as_tag());
 	for (int n = 0; n < NR_ATTRS; n++) {
 		struct perf_event_attr attr = random_attr();
 		int fd = event_open(&attr, 0, -1, -1);
@@ -129,11 +145,14 @@ static void try_attrs(struct __test_metadata *_metadata, bool privileged)
 		ASSERT_EQ(0, event_enable(fd));
 		mark(0);
 		spin_ns(500000);
+		usleep(50);
 		ASSERT_EQ(0, event_disable(fd));
 
 		while (ring_next_sample(&ring, &attr, &s)) {
 			if (!privileged)
 				check_no_leak(_metadata, &s);
+			if (attr.sample_type & PERF_SAMPLE_TAG)
+				EXPECT_TRUE(s.tag_size && *(const pid_t *)s.tag == getpid());
 			EXPECT_EQ(0, s.simd.val >> 32);
 			EXPECT_EQ(0, s.op.reserved_1 | s.op.reserved_2);
 			EXPECT_EQ(!!attr.clock_records, !!ring.clock_records);
@@ -186,7 +205,7 @@ static int sample_from_inside(long cpu)
 		usleep(10000);
 		event_disable(fd);
 		while (ring_next_sample(&ring, &attr, &s)) {
-			if (!has_ids(&s, s.tid == 1 ? own : (struct mark){}) ||
+			if (!has_ids(&s, s.tid == 1 ? own : (struct mark){}) || s.tag_size ||
 			    !has_lasting_ids(&s, s.tid == 1 ? lasting : (struct lasting_ids){}))
 				return 2;
 			hidden += !s.tid && sample_cpumode(&s) == PERF_RECORD_MISC_USER;
@@ -232,6 +251,8 @@ TEST_F_TIMEOUT(random, from_a_container, 100)
 
 	outsider = fork();
 	ASSERT_LE(0, outsider);
+	if (!outsider)
+		use_tid_as_tag();
 	while (!outsider) {
 		mark(0);
 		spin_ns(100000);

@@ -49,7 +49,7 @@ static int nested(long depth)
 
 static bool fork_exec_exit(void)
 {
-	pid_t pid = fork();
+	pid_t pid = change_tag_source() ? fork() : -1;
 
 	if (!pid)
 		_exit(exec_from_thread(0));

@@ -13,12 +13,12 @@
 
 enum kind {
 	SWITCHES, FAULTS, CPU_CLOCK, CYCLES, REF_CYCLES, CALL_CHAINS, BLOCKS, SUMMED_CALLS,
-	CALL_STACKS, PRECISE, BATCHED, SPE_PERIOD, SPE_FREQ, NR_KINDS
+	CALL_STACKS, PRECISE, BATCHED, SPE_PERIOD, SPE_FREQ, WAITS, NR_KINDS
 };
 
 static const char * const kind_names[NR_KINDS] = {
 	"switches", "faults", "cpu-clock", "cycles", "ref-cycles", "call chains", "blocks",
-	"summed calls", "call stacks", "precise", "batched", "SPE period", "SPE frequency",
+	"summed calls", "call stacks", "precise", "batched", "SPE period", "SPE frequency", "waits",
 };
 
 /* Shared by all processes. */
@@ -62,6 +62,11 @@ static struct perf_event_attr event_of(enum kind kind, int cpu)
 		attr.type = PERF_TYPE_SOFTWARE;
 		attr.config = PERF_COUNT_SW_CPU_CLOCK;
 		break;
+	case WAITS:
+		attr.type = pmu_type("wait");
+		attr.config = PERF_WAIT_RUNNABLE | PERF_WAIT_IO | PERF_WAIT_SLEEP;
+		attr.sample_type |= PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
+		break;
 	case REF_CYCLES:
 		attr.config |= PERF_COUNT_HW_REF_CPU_CYCLES;
 		break;
@@ -97,6 +102,8 @@ static struct perf_event_attr event_of(enum kind kind, int cpu)
 	default:
 		break;
 	}
+	if (kind != BATCHED && kind != SPE_PERIOD && kind != SPE_FREQ)
+		attr.sample_type |= PERF_SAMPLE_TAG;
 	if (attr.branch_sample_type)
 		attr.sample_type |= PERF_SAMPLE_BRANCH_STACK;
 	return attr;
@@ -130,6 +137,24 @@ static bool ids_agree(const struct sample *s)
 	if (now.in_container)
 		return !s->own.pid_ns || s->own.pid_ns == now.pid_ns;
 	return !s->tid == !s->own.tid && (s->pid == -1 || s->pid == s->task.pid);
+}
+
+/* Each thread's tag is as long as tags can be, while the source changes all the time. */
+static __thread char tag[PERF_TAG_MAX] = { [0 ... PERF_TAG_MAX - 1] = 't' };
+
+static bool change_tag_source(void)
+{
+	struct perf_tag_source source = {
+		.offset = (long)tag - (long)__builtin_thread_pointer(),
+		.size = random() % (PERF_TAG_MAX + 1),
+	};
+
+	return !prctl(PR_SET_PERF_TAG, &source, sizeof(source), -1, 0);
+}
+
+static bool tag_is_valid(const struct sample *s)
+{
+	return !s->tag_size || (s->own.tid && !memcmp(s->tag, tag, s->tag_size));
 }
 
 static bool simd_words_are_valid(const struct sample *s)
@@ -170,7 +195,7 @@ static void check_samples(void)
 
 		__atomic_fetch_add(&tallies[now.kind].samples, 1, __ATOMIC_RELAXED);
 		now.bad = s.cpu != now.cpu || !ids_agree(&s) || !simd_words_are_valid(&s) ||
-			  !stacks_are_valid(&s) || !is_of_this_event(time);
+			  !stacks_are_valid(&s) || !tag_is_valid(&s) || !is_of_this_event(time);
 		if (!now.bad)
 			continue;
 		dprintf(1, "# %s on CPU %d: cpu %u, ip %#llx, %d/%d, own %u/%u in %llu, task %d\n",
