@@ -59,8 +59,8 @@ class Recording:
         body += self._pack("II", cpu, 0) if self.sample_type & CPU else b""
         self.records.append(self._record(kind, _USER, body + self._pack("Q", _IDS[cpu])))
 
-    def comm(self, name: str, pid: int = PID, time: int = 0, cpu: int = 0) -> None:
-        self._side_band(3, self._pack("II", pid, pid) + _padded(name), pid, time, cpu)
+    def comm(self, name: str, pid: int = PID, time: int = 0, cpu: int = 0, tid: int = 0) -> None:
+        self._side_band(3, self._pack("II", pid, tid or pid) + _padded(name), pid, time, cpu)
 
     def mmap(self, path: str, offset: int = 0, pid: int = PID, time: int = 0, cpu: int = 0) -> None:
         body = self._pack("IIQQQIIQQII", pid, pid, TEXT, 0x1000, offset, 0, 0, 0, 0, 5, 2)

@@ -14,6 +14,7 @@ class Arch:
     console: str
     channel: str
     board: tuple[str, ...]
+    # For the models.
     cmdline: str
     # How a virtio device is attached: "pci", or "device" for memory-mapped.
     virtio: str
@@ -45,6 +46,10 @@ class Machine:
     # The user's own arguments for the kernel and for QEMU.
     cmdline: str = ""
     args: tuple[str, ...] = ()
+
+    @property
+    def is_model(self) -> bool:
+        return self.accel.startswith("tcg")
 
 
 ARCHES = {
@@ -96,6 +101,8 @@ _MACHINES = [
     Machine("big-little", "arm64", _ARM_EVENTS, "little-cpus=0xaa"),
 ]
 MACHINES = {machine.name: machine for machine in _MACHINES}
+# ACCEL=kvm. A host's kernel need not have an I/O APIC for its guests.
+HOST = Machine("host", "x86_64", "host", accel="kvm,kernel-irqchip=split")
 
 
 def default_machine(arch: str) -> Machine:

@@ -16,14 +16,13 @@
 
 QEMU_BUILD_BUG_ON(CACHE_LEVELS != 5 || CACHE_TLB_LEVELS != 3);
 
-#define WAYS            8
 #define LINES(bytes)    ((bytes) >> CACHE_LINE_BITS)
 
 /* Each set has its most recently used tag first.  0 is no tag. */
 struct CacheModel {
-    uint64_t l1[2][LINES(32 * KiB)];
-    uint64_t l2[LINES(256 * KiB)];
-    uint64_t llc[LINES(4 * MiB)];
+    uint64_t l1[2][LINES(CACHE_L1_SIZE)];
+    uint64_t l2[LINES(CACHE_L2_SIZE)];
+    uint64_t llc[LINES(CACHE_LLC_SIZE)];
     uint64_t tlb1[2][64];
     uint64_t tlb2[1024];
     CPUState *cpu;
@@ -80,10 +79,10 @@ CacheModel *cache_model_new(CPUState *cpu)
 /* Put @key first in its set, and return whether it was there. */
 static inline bool touch(uint64_t *tags, size_t size, uint64_t key)
 {
-    uint64_t *set = &tags[key % (size / WAYS) * WAYS];
+    uint64_t *set = &tags[key % (size / CACHE_WAYS) * CACHE_WAYS];
     uint64_t tag = ~key, moved = tag;
 
-    for (unsigned way = 0; way < WAYS; way++) {
+    for (unsigned way = 0; way < CACHE_WAYS; way++) {
         uint64_t old = set[way];
 
         set[way] = moved;

@@ -10,14 +10,23 @@
 #include "qemu/error-report.h"
 #include "qemu/main-loop.h"
 #include "qemu/timer.h"
+#include "hw/qdev-properties.h"
 #include "migration/vmstate.h"
 #include "system/tcg.h"
 #include "cpu.h"
+#include "exec/exec-all.h"
 
 #define CORE_CLOCK_DEFAULT_HZ   1000000000ULL
 #define CORE_CLOCK_MIN_HZ       1000000ULL
 /* The product with NANOSECONDS_PER_SECOND has to fit in 64 bits. */
 #define CORE_CLOCK_MAX_HZ       10000000000ULL
+/* There is no event register, but WFE may always end early. */
+#define WFE_NS                  20000
+
+static const Property core_clock_properties[] = {
+    DEFINE_PROP_BOOL("counts-in-wfi", ARMCPU, core_clock.counts_in_wfi, false),
+    DEFINE_PROP_BOOL("wfe-waits", ARMCPU, core_clock.wfe_waits, false),
+};
 
 uint64_t arm_core_clock_busy_ns(ARMCPU *cpu)
 {
@@ -71,7 +80,7 @@ void arm_core_clock_follow_halt(CPUState *cs)
     int64_t now;
 
     /* No lock is needed yet: only this thread changes these while it runs. */
-    if (clk->stopped == !!cs->halted) {
+    if (clk->stopped == !!cs->halted || clk->counts_in_wfi) {
         return;
     }
 
@@ -90,12 +99,26 @@ void arm_core_clock_follow_halt(CPUState *cs)
     }
 }
 
+void arm_core_clock_wfe(ARMCPU *cpu)
+{
+    CPUState *cs = CPU(cpu);
+
+    if (!cpu->core_clock.wfe_waits || !cpu->wfxt_timer || cpu_has_work(cs)) {
+        return;
+    }
+    timer_mod_ns(cpu->wfxt_timer,
+                 qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL) + WFE_NS);
+    cs->exception_index = EXCP_HLT;
+    cs->halted = 1;
+    cpu_loop_exit(cs);
+}
+
 void arm_core_clock_reset(ARMCPU *cpu)
 {
     ARMCoreClock *clk = &cpu->core_clock;
 
     /* Only TCG would start the clock again. */
-    clk->stopped = tcg_enabled() && CPU(cpu)->halted;
+    clk->stopped = tcg_enabled() && CPU(cpu)->halted && !clk->counts_in_wfi;
     clk->stopped_ns = qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL);
     clk->idle_ns = clk->stopped_ns;
     clk->base_ns = 0;
@@ -154,6 +177,9 @@ void arm_core_clock_init(ARMCPU *cpu)
                             get_frequency, set_frequency, NULL, NULL);
         object_property_set_description(OBJECT(cpu), "core-frequency",
                                         "Rate of the PMU's CPU cycles in Hz");
+        for (int i = 0; i < ARRAY_SIZE(core_clock_properties); i++) {
+            qdev_property_add_static(DEVICE(cpu), &core_clock_properties[i]);
+        }
     }
 }
 

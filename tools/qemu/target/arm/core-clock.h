@@ -19,6 +19,9 @@ typedef struct ARMCoreClock {
     uint64_t hz;
     /* The user has chosen @hz, so it has to migrate. */
     bool hz_set;
+    /* Properties: the clock runs on in WFI; WFE halts the CPU. */
+    bool counts_in_wfi;
+    bool wfe_waits;
     bool stopped;
     /* Virtual time at which the clock stopped */
     int64_t stopped_ns;
@@ -42,6 +45,9 @@ void arm_core_clock_reset(ARMCPU *cpu);
 
 /* Stop or start the clock to match CPUState::halted. Takes the BQL. */
 void arm_core_clock_follow_halt(CPUState *cs);
+
+/* If WFE waits on this CPU, halt it for a while, and do not return. */
+void arm_core_clock_wfe(ARMCPU *cpu);
 
 uint64_t arm_core_clock_busy_ns(ARMCPU *cpu);
 uint64_t arm_core_clock_cycles(ARMCPU *cpu);

@@ -12,9 +12,21 @@
 
 #define MDCR_EL3_SBRBE_NS       (1ULL << 32)
 
-/* The events, by name and number */
+#define ARM_SLOTS_PER_CYCLE     8
+#define ARM_CHAIN               0x1e
+
+/* The events, by name and number. Those of accesses come last. */
 #define FOR_EACH_ARM_EVENT(X) \
     X(INST_RETIRED, 0x08) \
+    X(INST_SPEC, 0x1b) \
+    X(OP_RETIRED, 0x3a) \
+    X(OP_SPEC, 0x3b) \
+    X(STALL_BACKEND, 0x24) \
+    X(STALL, 0x3c) \
+    X(STALL_SLOT_BACKEND, 0x3d) \
+    X(STALL_SLOT_FRONTEND, 0x3e) \
+    X(STALL_SLOT, 0x3f) \
+    X(CHAIN, ARM_CHAIN) \
     X(PC_WRITE_RETIRED, 0x0c) \
     X(BR_MIS_PRED, 0x10) \
     X(BR_PRED, 0x12) \
@@ -36,7 +48,9 @@
     X(DTLB_WALK, 0x34) \
     X(ITLB_WALK, 0x35) \
     X(LL_CACHE_RD, 0x36) \
-    X(LL_CACHE_MISS_RD, 0x37)
+    X(LL_CACHE_MISS_RD, 0x37) \
+    X(LD_SPEC, 0x70) \
+    X(ST_SPEC, 0x71)
 
 #define ARM_EVENT_ENUM(name, number) ARM_EVENT_##name,
 typedef enum ARMEvent {
@@ -73,8 +87,12 @@ ARMWatch arm_events_watch(CPUARMState *env);
 void arm_events_exec_exit(CPUARMState *env);
 uint64_t arm_events_count(CPUARMState *env, ARMEvent event);
 
-/* Bring the PMU up to date once @count more have happened. Needs the BQL. */
-void arm_events_notify_after(CPUARMState *env, ARMEvent event, uint64_t count);
+/*
+ * Bring the PMU up to date once @count more have happened and return -1, or
+ * return the least time in which they can. Needs the BQL.
+ */
+int64_t arm_events_notify_after(CPUARMState *env, ARMEvent event,
+                                uint64_t count);
 
 #else
 
@@ -109,9 +127,10 @@ static inline uint64_t arm_events_count(CPUARMState *env, ARMEvent event)
     return 0;
 }
 
-static inline void arm_events_notify_after(CPUARMState *env, ARMEvent event,
-                                           uint64_t count)
+static inline int64_t arm_events_notify_after(CPUARMState *env, ARMEvent event,
+                                              uint64_t count)
 {
+    return -1;
 }
 
 #endif
@@ -124,8 +143,7 @@ static inline void arm_events_notify_after(CPUARMState *env, ARMEvent event,
     } \
     static int64_t name##_ns_per(CPUARMState *env, uint64_t count) \
     { \
-        arm_events_notify_after(env, ARM_EVENT_##name, count); \
-        return -1; \
+        return arm_events_notify_after(env, ARM_EVENT_##name, count); \
     }
 
 #define ARM_EVENT_ROW(name, num) \

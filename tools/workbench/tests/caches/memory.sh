@@ -46,4 +46,4 @@ perf_c2c() {
 	grep -q bounce table
 }
 
-run_cases generic_events perf_mem perf_c2c
+run_cases "$@"

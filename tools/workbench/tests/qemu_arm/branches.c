@@ -52,6 +52,7 @@
 
 #define NOT_AT_EL1	BIT(31)
 #define INST_RETIRED	0x08
+#define CHAIN		0x1e
 #define BR_RETIRED	0x21
 
 static void prepare(void)
@@ -93,6 +94,26 @@ static u64 second_pass(u64 event, u64 lines)
 {
 	count(event, loads, lines);
 	return count(event, loads, lines);
+}
+
+static void test_slots_and_chains(void)
+{
+	u64 stalls;
+
+	prepare();
+	check(count(0x70, loads, 1000) == 1000 && count(0x3b, loads, 1000) == 3002,
+	      "nothing_is_speculative");
+	/* Of the 12 slots in an instruction's 1.5 cycles, it takes one. */
+	stalls = count(0x3f, loads, 1000);
+	check(READ(s3_0_c9_c14_6) == 8 && stalls - 11 * 3002 + 50 < 100, "slots_add_up");
+
+	WRITE(pmevtyper1_el0, CHAIN | NOT_AT_EL1);
+	WRITE(pmevcntr1_el0, 7);
+	WRITE(pmcntenset_el0, 2);
+	start_counter(INST_RETIRED, -100U);
+	run_at(0, loads, 1000);
+	check((unsigned int)READ(pmevcntr0_el0) == 2902 && READ(pmevcntr1_el0) == 8,
+	      "an_overflow_is_chained");
 }
 
 static void test_events(void)
@@ -229,6 +250,7 @@ static void test_traps(void)
 int main(void)
 {
 	test_events();
+	test_slots_and_chains();
 	test_types();
 	test_banks();
 	test_cycles();

@@ -10,8 +10,13 @@
 #include "exec/hwaddr.h"
 #include "exec/mmu-access-type.h"
 #include "exec/vaddr.h"
+#include "qemu/units.h"
 
 #define CACHE_LINE_BITS 6
+#define CACHE_WAYS      8
+#define CACHE_L1_SIZE   (32 * KiB)
+#define CACHE_L2_SIZE   (256 * KiB)
+#define CACHE_LLC_SIZE  (4 * MiB)
 
 /* Where a line was found. */
 typedef enum CacheLevel {

@@ -10,6 +10,7 @@
 #include "hw/qdev-properties.h"
 #include "migration/vmstate.h"
 #include "cpu.h"
+#include "cpu-features.h"
 #include "events-internal.h"
 
 static const Property events_properties[] = {
@@ -24,6 +25,12 @@ void arm_events_add_properties(ARMCPU *cpu)
     }
 }
 
+static uint64_t describe_cache(unsigned size)
+{
+    return make_ccsidr(CCSIDR_FORMAT_LEGACY, CACHE_WAYS, BIT(CACHE_LINE_BITS),
+                       size, 7);
+}
+
 bool arm_events_realize(ARMCPU *cpu, Error **errp)
 {
     if ((cpu->prop_brbe && !cpu->prop_pmu_events) ||
@@ -34,6 +41,10 @@ bool arm_events_realize(ARMCPU *cpu, Error **errp)
     if (!cpu->prop_pmu_events) {
         return true;
     }
+
+    /* The last level is a system cache, which no register describes. */
+    cpu->ccsidr[0] = cpu->ccsidr[1] = describe_cache(CACHE_L1_SIZE);
+    cpu->ccsidr[2] = describe_cache(CACHE_L2_SIZE);
 
     cpu->events = g_new0(ARMEvents, 1);
     arm_events_init(cpu->events);

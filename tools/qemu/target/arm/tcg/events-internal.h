@@ -82,7 +82,7 @@ struct ARMEvents {
     /* NULL until an access is watched */
     CacheModel *caches;
     /* For each outcome of an access, a bitmap of ARMEvent */
-    uint32_t counts_as[CACHE_OUTCOMES];
+    uint64_t counts_as[CACHE_OUTCOMES];
 
     /* Reset clears everything from here on. */
     struct {} start_reset_fields;
@@ -92,6 +92,9 @@ struct ARMEvents {
     /* No counter overflows before one of these is reached. */
     uint64_t limit[ARM_NUM_EVENTS];
     bool due;
+    /* The totals up to which stalls have been counted */
+    uint64_t stalls_cycles;
+    uint64_t stalls_retired;
 
     /* The page of the current block, and the line that was fetched last */
     uint64_t page;

@@ -21,7 +21,7 @@
 #include "exec/helper-proto.h.inc"
 #undef HELPER_H
 
-QEMU_BUILD_BUG_ON(ARM_NUM_EVENTS > 32);
+QEMU_BUILD_BUG_ON(ARM_NUM_EVENTS > 64);
 
 static const uint64_t outcomes[ARM_NUM_EVENTS] = {
     [ARM_EVENT_L1I_CACHE] = CACHE_FETCHES,
@@ -31,6 +31,8 @@ static const uint64_t outcomes[ARM_NUM_EVENTS] = {
     [ARM_EVENT_ITLB_WALK] = CACHE_FETCHES & CACHE_WALKS,
     [ARM_EVENT_LD_RETIRED] = CACHE_LOADS,
     [ARM_EVENT_ST_RETIRED] = CACHE_STORES,
+    [ARM_EVENT_LD_SPEC] = CACHE_LOADS,
+    [ARM_EVENT_ST_SPEC] = CACHE_STORES,
     [ARM_EVENT_MEM_ACCESS] = CACHE_DATA,
     [ARM_EVENT_L1D_CACHE] = CACHE_DATA,
     [ARM_EVENT_L1D_CACHE_REFILL] = CACHE_DATA & CACHE_L1_MISSES,
@@ -47,7 +49,7 @@ void arm_events_init(ARMEvents *ev)
 {
     for (ARMEvent event = 0; event < ARM_NUM_EVENTS; event++) {
         for (uint64_t todo = outcomes[event]; todo; todo &= todo - 1) {
-            ev->counts_as[ctz64(todo)] |= BIT(event);
+            ev->counts_as[ctz64(todo)] |= BIT_ULL(event);
         }
     }
 }
@@ -72,17 +74,65 @@ ARMWatch arm_events_watch(CPUARMState *env)
     return watch;
 }
 
+/* Nothing is speculative, and only the back end stalls. */
+static ARMEvent counted_as(ARMEvent event)
+{
+    switch (event) {
+    case ARM_EVENT_INST_SPEC:
+    case ARM_EVENT_OP_RETIRED:
+    case ARM_EVENT_OP_SPEC:
+        return ARM_EVENT_INST_RETIRED;
+    case ARM_EVENT_STALL_BACKEND:
+        return ARM_EVENT_STALL;
+    case ARM_EVENT_STALL_SLOT_BACKEND:
+        return ARM_EVENT_STALL_SLOT;
+    default:
+        return event;
+    }
+}
+
+/* An instruction takes one slot, in a cycle of its own if there are enough. */
+static void count_stalls(CPUARMState *env)
+{
+    ARMEvents *ev = env_archcpu(env)->events;
+    int64_t cycles = arm_core_clock_cycles(env_archcpu(env)) -
+                     ev->stalls_cycles;
+    int64_t retired = env->events.retired - ev->stalls_retired;
+
+    ev->stalls_cycles += cycles;
+    ev->stalls_retired += retired;
+    ev->count[ARM_EVENT_STALL] += MAX(cycles - retired, 0);
+    ev->count[ARM_EVENT_STALL_SLOT] +=
+        MAX(cycles * ARM_SLOTS_PER_CYCLE - retired, 0);
+}
+
 uint64_t arm_events_count(CPUARMState *env, ARMEvent event)
 {
+    event = counted_as(event);
+    if (event == ARM_EVENT_STALL || event == ARM_EVENT_STALL_SLOT) {
+        count_stalls(env);
+    }
     return event == ARM_EVENT_INST_RETIRED ? env->events.retired :
            env_archcpu(env)->events->count[event];
 }
 
-void arm_events_notify_after(CPUARMState *env, ARMEvent event, uint64_t count)
+int64_t arm_events_notify_after(CPUARMState *env, ARMEvent event,
+                                uint64_t count)
 {
-    uint64_t *limit = &env_archcpu(env)->events->limit[event];
+    ARMCPU *cpu = env_archcpu(env);
+    uint64_t *limit = &cpu->events->limit[counted_as(event)];
 
-    *limit = MIN(*limit, arm_events_count(env, event) + MIN(count, INT64_MAX));
+    switch (counted_as(event)) {
+    case ARM_EVENT_STALL:
+        return arm_core_clock_ns_for_cycles(cpu, count);
+    case ARM_EVENT_STALL_SLOT:
+        count = DIV_ROUND_UP(count, ARM_SLOTS_PER_CYCLE);
+        return arm_core_clock_ns_for_cycles(cpu, count);
+    default:
+        count = MIN(count, INT64_MAX);
+        *limit = MIN(*limit, arm_events_count(env, event) + count);
+        return -1;
+    }
 }
 
 void arm_events_forget_limits(ARMEvents *ev)
@@ -297,9 +347,9 @@ static bool count_access(CPUARMState *env, int mmu_idx, CacheAccess *access)
     if (!cache_model_access(ev->caches, mmu_idx, access)) {
         return false;
     }
-    for (uint32_t todo = ev->counts_as[cache_outcome(access)]; todo;
+    for (uint64_t todo = ev->counts_as[cache_outcome(access)]; todo;
          todo &= todo - 1) {
-        count(ev, ctz32(todo), true);
+        count(ev, ctz64(todo), true);
     }
     return true;
 }

@@ -73,18 +73,23 @@ static uint8_t *put_translation(uint8_t *p, const SPESample *s, bool keep)
                   SPE_LATENCY_TRANSLATION + cache_tlb_latency(s->tlb));
 }
 
-/* On a Neoverse V1 each packet has its place, and the last ends the record. */
-static uint8_t *put_v1_addresses(uint8_t *p, const SPESample *s)
+static uint8_t *put_data_source(uint8_t *p, const SPESample *s, bool keep)
 {
     static const uint8_t sources[CACHE_LEVELS] = { 0x0, 0x8, 0xb, 0x9, 0xe };
 
+    return put_if(p, (s->op.type & R_PMSFCR_LD_MASK) &&
+                  (s->op.events & SPE_EV_L1D_ACCESS), keep,
+                  PACKET_DATA_SOURCE, MO_8, sources[s->level]);
+}
+
+/* On a Neoverse V1 each packet has its place, and the last ends the record. */
+static uint8_t *put_v1_addresses(uint8_t *p, const SPESample *s)
+{
     p = put_address(p, s, s->op.class == SPE_CLASS_BRANCH ? SPE_ADDR_TARGET :
                     SPE_ADDR_DATA_VA, true);
     p = put_translation(p, s, true);
     p = put_address(p, s, SPE_ADDR_DATA_PA, true);
-    p = put_if(p, (s->op.type & R_PMSFCR_LD_MASK) &&
-               (s->op.events & SPE_EV_L1D_ACCESS), true,
-               PACKET_DATA_SOURCE, MO_8, sources[s->level]);
+    p = put_data_source(p, s, true);
     return s->has_timestamp ? p : p + sizeof(uint64_t);
 }
 
@@ -114,6 +119,9 @@ static void format_record(CPUARMState *env, const SPESample *s, uint8_t *record)
         p = put_translation(p, s, false);
         for (int i = SPE_ADDR_PC + 1; i < SPE_NUM_ADDRS; i++) {
             p = put_address(p, s, i, false);
+        }
+        if (spe_has_data_source(env_archcpu(env))) {
+            p = put_data_source(p, s, false);
         }
     }
 

@@ -172,4 +172,11 @@ ARMMMUIdx spe_mmu_idx(CPUARMState *env, int el);
 /* Append a record, and raise a buffer management event if one is due. */
 void spe_buffer_write(CPUARMState *env, const SPESample *sample);
 
+/* Arm's own cores have the packet, and software knows them by their MIDR. */
+static inline bool spe_has_data_source(ARMCPU *cpu)
+{
+    return cpu->prop_spe_v1 ||
+           FIELD_EX64(cpu->midr, MIDR_EL1, IMPLEMENTER) == 'A';
+}
+
 #endif /* TARGET_ARM_SPE_INTERNAL_H */

@@ -226,7 +226,8 @@ static uint64_t pmsidr_read(CPUARMState *env, const ARMCPRegInfo *ri)
     ARMCPU *cpu = env_archcpu(env);
     uint64_t id = R_PMSIDR_FE_MASK | R_PMSIDR_FT_MASK | R_PMSIDR_FL_MASK |
                   R_PMSIDR_ARCHINST_MASK |
-                  (cpu->prop_spe_v1 ? R_PMSIDR_LDS_MASK : R_PMSIDR_FNE_MASK);
+                  (spe_has_data_source(cpu) ? R_PMSIDR_LDS_MASK : 0) |
+                  (cpu->prop_spe_v1 ? 0 : R_PMSIDR_FNE_MASK);
 
     id = FIELD_DP64(id, PMSIDR, MAXSIZE, SPE_RECORD_SIZE_LOG2);
     id = FIELD_DP64(id, PMSIDR, COUNTSIZE, PMSIDR_COUNTSIZE_12_BIT);

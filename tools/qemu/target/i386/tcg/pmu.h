@@ -31,6 +31,8 @@ bool x86_pmu_realize(X86CPU *cpu, Error **errp);
 
 /* These need x86_pmu_enabled(). */
 
+/* Have CPUID describe the caches whose events the PMU counts. */
+void x86_pmu_describe_caches(CPUX86State *env);
 void x86_pmu_unrealize(CPUX86State *env);
 /* For RESET only: INIT leaves the PMU as it is. */
 void x86_pmu_reset(CPUX86State *env);

@@ -47,6 +47,8 @@ static void branch_events(void)
 	EXPECT_EQ(count(0xc6, work_kinds, 0), 2);
 	EXPECT_EQ(count(0xc8, work_kinds, 0), 1);
 	EXPECT_EQ(count(0xd1, work_kinds, 0), 2);
+	EXPECT_EQ(count(0xcc, work_kinds, 0), 2);
+	EXPECT_EQ(count(BIT(32) | 0xc9, work_kinds, 0), count(0xc2, work_kinds, 0) - 2);
 	EXPECT_EQ(count(0xc9, work_bad_returns, 10), 10);
 }
 

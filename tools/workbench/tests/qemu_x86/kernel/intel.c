@@ -10,7 +10,7 @@
 static void enumeration(void)
 {
 	EXPECT_EQ(cpuid(0xa).eax, 0x07300404);
-	EXPECT_EQ(cpuid(0xa).ebx, BIT(3) | BIT(4));
+	EXPECT_EQ(cpuid(0xa).ebx, 0);
 	EXPECT_EQ(cpuid(0xa).edx, 0x603);
 	EXPECT(cpuid(1).ecx & BIT(15));
 	EXPECT_EQ(rdmsr(CAPABILITIES), 0x2005);

@@ -12,7 +12,7 @@ static void enumeration(void)
 	EXPECT_EQ(cpuid(0xa).ebx, 0);
 	EXPECT_EQ(cpuid(0xa).ecx, hybrid ? 7 : 0xf);
 	EXPECT_EQ(cpuid(0xa).edx, hybrid ? 0x8603 : 0x8604);
-	EXPECT_EQ(rdmsr(CAPABILITIES), hybrid && !atom ? 0xe4ff : 0x64ff);
+	EXPECT_EQ(rdmsr(CAPABILITIES), atom ? 0x64ff : 0xe4ff);
 	EXPECT_EQ(cpuid(7).edx >> 15 & 1, hybrid);
 	EXPECT_EQ(cpuid(0x1a).eax >> 24, !hybrid ? 0 : atom ? 0x20 : 0x40);
 }
@@ -23,7 +23,7 @@ static void counters_of_the_core(void)
 	EXPECT_EQ(read_faults(EVTSEL0 + 6), atom);
 	EXPECT_EQ(read_faults(FIXED0 + 3), atom);
 	EXPECT_EQ(write_faults(GLOBAL_CTRL, BIT(35)), atom);
-	EXPECT_EQ(write_faults(GLOBAL_CTRL, ENABLE_METRICS), atom || !hybrid);
+	EXPECT_EQ(write_faults(GLOBAL_CTRL, ENABLE_METRICS), atom);
 }
 
 static void reference_cycles_on_any_counter(void)
@@ -48,17 +48,15 @@ static void slots_and_their_shares(void)
 {
 	u64 cycles, metrics;
 
-	EXPECT_EQ(read_faults(METRICS), atom || !hybrid);
+	EXPECT_EQ(read_faults(METRICS), atom);
 	if (atom)
 		return;
 
 	wrmsr(FIXED0 + 3, 0);
-	wrmsr(GLOBAL_CTRL, BIT(0) | BIT(35) | (hybrid ? ENABLE_METRICS : 0));
+	wrmsr(GLOBAL_CTRL, BIT(0) | BIT(35) | ENABLE_METRICS);
 	wrmsr(FIXED_CTRL, 0x2000);
 	cycles = count(0x3c, work_loop, 100000);
 	EXPECT_EQ(rdmsr(FIXED0 + 3), 6 * cycles);
-	if (!hybrid)
-		return;
 
 	metrics = rdpmc(RDPMC_METRICS);
 	EXPECT_EQ((metrics & 0xff) + (metrics >> 24), 0xff);
@@ -69,11 +67,26 @@ static void slots_and_their_shares(void)
 	EXPECT_EQ(rdmsr(METRICS), 0xc0000000 | 0x3f);
 }
 
+/* With icount an instruction takes 1.5 cycles, of five slots on an Atom and six elsewhere. */
+static void slots_on_any_counter(void)
+{
+	u64 retiring = count(atom ? 0xc2 : 0x2c2, work_loop, 100000);
+	u64 waiting = count(atom ? 0x74 : 0x2a4, work_loop, 100000);
+
+	EXPECT_EQ(retiring, count(INSNS, work_loop, 100000));
+	EXPECT(waiting);
+	if (icount)
+		EXPECT((atom ? 13 : 16) * retiring - 2 * waiting + 100 < 200);
+	if (icount && !atom)
+		EXPECT(count(0x1a4, work_loop, 100000) - retiring - waiting + 20 < 40);
+}
+
 const struct test intel_v5_tests[] = {
 	{ "enumeration", enumeration },
 	{ "counters_of_the_core", counters_of_the_core },
 	{ "reference_cycles_on_any_counter", reference_cycles_on_any_counter },
 	{ "branch_unit_masks", branch_unit_masks },
 	{ "slots_and_their_shares", slots_and_their_shares },
+	{ "slots_on_any_counter", slots_on_any_counter },
 	{}
 };

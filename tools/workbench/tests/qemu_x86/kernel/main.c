@@ -214,8 +214,7 @@ static void run_model_tests(void)
 		run_tests(amd_v2_tests);
 		run_tests(ibs_tests);
 	}
-	if (pebs || amd_v2)
-		run_tests(cache_tests);
+	run_tests(cache_tests);
 }
 
 void start(const char *cmdline)

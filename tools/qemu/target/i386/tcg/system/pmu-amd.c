@@ -53,7 +53,7 @@ static bool amd_has_perfctr_core(X86PMU *pmu)
     return pmu->env->features[FEAT_8000_0001_ECX] & CPUID_EXT3_PERFCORE;
 }
 
-/* The LBR and the cache events come with it. */
+/* The LBR comes with it. */
 static bool amd_has_perfmon_v2(X86PMU *pmu)
 {
     return pmu->env->features[FEAT_8000_0022_EAX] &
@@ -114,7 +114,7 @@ static X86PMUEvent amd_event(X86PMU *pmu, uint64_t select)
                      (select & EVTSEL_EVENT);
     uint64_t outcomes = amd_cache_outcomes(event, (select & EVTSEL_UMASK) >> 8);
 
-    if (outcomes && amd_has_perfmon_v2(pmu)) {
+    if (outcomes) {
         return (X86PMUEvent) { X86_PMU_ACCESSES, outcomes };
     }
 
@@ -122,6 +122,7 @@ static X86PMUEvent amd_event(X86PMU *pmu, uint64_t select)
     case 0x076:
         return (X86PMUEvent) { X86_PMU_CYCLES };
     case 0x0c0:
+    case 0x0c1:
         return (X86PMUEvent) { X86_PMU_INSNS };
     case 0x0c2:
         return (X86PMUEvent) { X86_PMU_BRANCHES, X86_BR_ALL };
@@ -137,6 +138,15 @@ static X86PMUEvent amd_event(X86PMU *pmu, uint64_t select)
         return (X86PMUEvent) { X86_PMU_BRANCHES, BIT(X86_BR_RET) };
     case 0x0c9:
         return (X86PMUEvent) { X86_PMU_MISSES, BIT(X86_BR_RET) };
+    case 0x0ca:
+    case 0x1c8:
+        return (X86PMUEvent) { X86_PMU_MISSES, X86_BR_INDIRECT };
+    case 0x0cc:
+        return (X86PMUEvent) { X86_PMU_BRANCHES, X86_BR_INDIRECT };
+    case 0x1c7:
+        return (X86PMUEvent) { X86_PMU_MISSES, X86_BR_COND };
+    case 0x1c9:
+        return (X86PMUEvent) { X86_PMU_BRANCHES, X86_BR_ALL & ~X86_BR_COND };
     case 0x0d1:
         return (X86PMUEvent) { X86_PMU_BRANCHES, X86_BR_COND };
     case 0x120:
@@ -336,6 +346,7 @@ static const X86PMUModel amd_model = {
     },
     .optional_features = {
         [FEAT_8000_0001_ECX] = CPUID_EXT3_EXTAPIC | CPUID_EXT3_IBS,
+        [FEAT_8000_0007_EDX] = CPUID_APM_INVTSC,
         [FEAT_8000_0022_EAX] = CPUID_8000_0022_EAX_PERFMON_V2,
     },
     .find_msr = amd_find_msr,

@@ -95,6 +95,7 @@ bool x86_pmu_realize(X86CPU *cpu, Error **errp)
         .model_id = model->id,
         .cpu_family = cpu_family(env),
         .cpu_model = cpu_model(env),
+        .slots_per_cycle = 6,
     };
     if (model->realize && !model->realize(env->pmu, errp)) {
         x86_pmu_unrealize(env);
@@ -102,6 +103,33 @@ bool x86_pmu_realize(X86CPU *cpu, Error **errp)
     }
     x86_pmu_reset(env);
     return true;
+}
+
+static CPUCacheInfo *as_modelled(CPUCacheInfo *own, const CPUCacheInfo *named,
+                                 uint32_t size)
+{
+    *own = *named;
+    own->size = size;
+    own->line_size = BIT(CACHE_LINE_BITS);
+    own->associativity = CACHE_WAYS;
+    own->partitions = 1;
+    own->sets = size / CACHE_WAYS >> CACHE_LINE_BITS;
+    return own;
+}
+
+void x86_pmu_describe_caches(CPUX86State *env)
+{
+    CPUCaches *c = IS_AMD_CPU(env) ? &env->cache_info_amd :
+                   &env->cache_info_cpuid4;
+    CPUCacheInfo *own = env->pmu->cache_info;
+
+    c->l1d_cache = as_modelled(own++, c->l1d_cache, CACHE_L1_SIZE);
+    c->l1i_cache = as_modelled(own++, c->l1i_cache, CACHE_L1_SIZE);
+    c->l2_cache = as_modelled(own++, c->l2_cache, CACHE_L2_SIZE);
+    c->l3_cache = as_modelled(own++, c->l3_cache, CACHE_LLC_SIZE);
+    env->cache_info_cpuid2 = *c;
+    env->cache_info_amd.l2_cache = as_modelled(
+        own, env->cache_info_amd.l2_cache, CACHE_L2_SIZE);
 }
 
 void x86_pmu_unrealize(CPUX86State *env)

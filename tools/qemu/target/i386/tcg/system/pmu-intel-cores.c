@@ -105,6 +105,7 @@ static uint8_t gracemont_branch_kinds(unsigned umask)
 
 const IntelCore intel_skylake = {
     .version = 4, .num_gp = 4, .num_fixed = 3,
+    .issued_slots = 0x010e, .retiring_slots = 0x02c2,
     .reference_clock = X86_PMU_CRYSTAL,
     .branch_kinds = skylake_branch_kinds,
     .cache_events = skylake_cache_events,
@@ -114,7 +115,9 @@ const IntelCore intel_skylake = {
 };
 
 #define GOLDEN_COVE \
-    .version = 5, .num_gp = 8, .num_fixed = 4, \
+    .version = 5, .num_gp = 8, .num_fixed = 4, .topdown = true, \
+    .all_slots = 0x01a4, .issued_slots = 0x01ae, \
+    .retiring_slots = 0x02c2, .backend_slots = 0x02a4, \
     .reference_clock = X86_PMU_TSC, \
     .branch_kinds = golden_cove_branch_kinds, \
     .cache_events = golden_cove_cache_events, \
@@ -127,11 +130,12 @@ const IntelCore intel_sapphire_rapids = {
 };
 
 const IntelCore intel_alder_lake_core = {
-    GOLDEN_COVE, .hybrid_type = 0x40, .topdown = true,
+    GOLDEN_COVE, .hybrid_type = 0x40,
 };
 
 const IntelCore intel_alder_lake_atom = {
     .version = 5, .num_gp = 6, .num_fixed = 3, .hybrid_type = 0x20,
+    .retiring_slots = 0x00c2, .backend_slots = 0x0074,
     .reference_clock = X86_PMU_TSC,
     .branch_kinds = gracemont_branch_kinds,
     .cache_events = gracemont_cache_events,
@@ -211,7 +215,15 @@ X86PMUEvent intel_event(X86PMU *pmu, unsigned n)
             X86_PMU_MISSES, pmu->intel->branch_kinds(umask)
         };
     default:
-        outcomes = intel_has_pebs(pmu) ? cache_outcomes(pmu, n, code) : 0;
+        if (code == pmu->intel->all_slots) {
+            return (X86PMUEvent) { X86_PMU_SLOTS };
+        } else if (code == pmu->intel->issued_slots ||
+                   code == pmu->intel->retiring_slots) {
+            return (X86PMUEvent) { X86_PMU_INSNS };
+        } else if (code == pmu->intel->backend_slots) {
+            return (X86PMUEvent) { X86_PMU_OTHER_SLOTS };
+        }
+        outcomes = cache_outcomes(pmu, n, code);
         if (outcomes) {
             return (X86PMUEvent) { X86_PMU_ACCESSES, outcomes };
         }

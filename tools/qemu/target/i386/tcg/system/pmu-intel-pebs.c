@@ -10,8 +10,6 @@
 #include "tcg/seg_helper.h"
 #include "pmu-intel.h"
 
-#define MSR_OFFCORE_RSP_0       0x1a6
-#define MSR_OFFCORE_RSP_1       0x1a7
 #define MSR_IA32_PEBS_ENABLE    0x3f1
 #define MSR_PEBS_DATA_CFG       0x3f2
 #define MSR_PEBS_LD_LAT         0x3f6
@@ -232,9 +230,6 @@ bool intel_pebs_find_msr(X86PMU *pmu, uint32_t index, X86PMUMsr *msr)
         return true;
     case MSR_PEBS_FRONTEND:
         msr->reg = &pmu->reg[INTEL_PEBS_FRONTEND];
-        return true;
-    case MSR_OFFCORE_RSP_0 ... MSR_OFFCORE_RSP_1:
-        msr->reg = &pmu->reg[INTEL_OFFCORE_0 + index - MSR_OFFCORE_RSP_0];
         return true;
     default:
         return false;

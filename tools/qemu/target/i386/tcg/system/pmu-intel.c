@@ -11,6 +11,8 @@
 #include "system/cpu-timers.h"
 #include "pmu-intel.h"
 
+#define MSR_OFFCORE_RSP_0               0x1a6
+#define MSR_OFFCORE_RSP_1               0x1a7
 #define MSR_IA32_DEBUGCTL               0x1d9
 #define MSR_PERF_METRICS                0x329
 #define MSR_CORE_PERF_GLOBAL_STATUS_SET 0x391
@@ -58,9 +60,6 @@
 #define METRICS_WHOLE           0xff
 #define METRICS_BACKEND_SHIFT   24
 
-/* CPUID.0AH:EBX has a bit for each architectural event that is absent. */
-#define ARCH_EVENT_LLC_REFS     BIT(3)
-#define ARCH_EVENT_LLC_MISSES   BIT(4)
 #define CPUID_A_EDX_NO_ANY      BIT(15)
 #define CPUID_7_0_EDX_HYBRID    BIT(15)
 
@@ -324,6 +323,9 @@ static bool intel_find_msr(X86PMU *pmu, uint32_t index, X86PMUMsr *msr)
         msr->reg = &env->msr_ia32_misc_enable;
         msr->read = read_misc_enable;
         break;
+    case MSR_OFFCORE_RSP_0 ... MSR_OFFCORE_RSP_1:
+        msr->reg = &pmu->reg[INTEL_OFFCORE_0 + index - MSR_OFFCORE_RSP_0];
+        break;
     case MSR_IA32_DEBUGCTL:
         msr->reg = &pmu->debugctl;
         msr->reserved = ~DEBUGCTL_VALID;
@@ -363,8 +365,7 @@ static void intel_cpuid_perfmon(X86PMU *pmu, X86CPUIDRegs r)
 
     *r.eax = events << 24 | X86_PMU_WIDTH << 16 | core->num_gp << 8 |
              core->version;
-    *r.ebx = (intel_has_pebs(pmu) ? 0 :
-              ARCH_EVENT_LLC_REFS | ARCH_EVENT_LLC_MISSES);
+    *r.ebx = 0;
     *r.edx = X86_PMU_WIDTH << 5 | core->num_fixed;
     if (intel_is_v5(pmu)) {
         *r.ecx = MAKE_64BIT_MASK(0, core->num_fixed);
@@ -434,6 +435,9 @@ static bool intel_realize(X86PMU *pmu, Error **errp)
         pmu->intel = &intel_sapphire_rapids;
     } else {
         pmu->intel = &intel_skylake;
+    }
+    if (pmu->intel == &intel_alder_lake_atom) {
+        pmu->slots_per_cycle = 5;
     }
     pmu->model_id = deposit32(pmu->model_id, 0, 16, pmu->intel->version |
                               pmu->intel->hybrid_type << 8);

@@ -49,7 +49,10 @@ typedef struct IntelCore {
     unsigned num_fixed;
     /* CPUID.1AH:EAX[31:24], on a hybrid part. */
     uint8_t hybrid_type;
+    /* It has PERF_METRICS. */
     bool topdown;
+    /* The codes of the events for slots, or 0. */
+    uint16_t all_slots, issued_slots, retiring_slots, backend_slots;
 
     X86PMUSource reference_clock;
     uint8_t (*branch_kinds)(unsigned umask);
@@ -68,7 +71,6 @@ static inline bool intel_is_v5(X86PMU *pmu)
     return pmu->intel->version >= 5;
 }
 
-/* The caches come with it, since a load's record says where it hit. */
 static inline bool intel_has_pebs(X86PMU *pmu)
 {
     return pmu->env->features[FEAT_1_EDX] & CPUID_DTS;

@@ -26,7 +26,6 @@
 #define X86_PMU_REGS        16
 #define X86_PMU_WIDTH       48
 #define X86_PMU_COUNT_MASK  MAKE_64BIT_MASK(0, X86_PMU_WIDTH)
-#define X86_PMU_SLOTS_PER_CYCLE 6
 
 /* The event select bits that Intel and AMD have in common. */
 #define EVTSEL_EVENT        0xffULL
@@ -44,6 +43,8 @@ typedef enum X86PMUSource {
     /* Clocks; they stop while the CPU is halted. */
     X86_PMU_CYCLES,
     X86_PMU_SLOTS,
+    /* An instruction retires in one slot; these wait for the back end. */
+    X86_PMU_OTHER_SLOTS,
     X86_PMU_TSC,
     X86_PMU_CRYSTAL,
     /* Events at retirement. */
@@ -57,6 +58,7 @@ typedef enum X86PMUSource {
 #define X86_BR_ALL   MAKE_64BIT_MASK(0, X86_BR_KINDS)
 #define X86_BR_TAKEN (X86_BR_ALL & ~BIT(X86_BR_NOT_TAKEN))
 #define X86_BR_COND  (BIT(X86_BR_JCC) | BIT(X86_BR_NOT_TAKEN))
+#define X86_BR_INDIRECT (BIT(X86_BR_JMP_IND) | BIT(X86_BR_CALL_IND))
 #define X86_BR_CALLS (BIT(X86_BR_CALL) | BIT(X86_BR_CALL_IND))
 
 typedef struct X86PMUEvent {
@@ -171,7 +173,10 @@ struct X86PMU {
     uint32_t model_id;
     unsigned cpu_family;
     unsigned cpu_model;
+    unsigned slots_per_cycle;
     const struct IntelCore *intel;
+    /* What CPUID says of the caches; Intel describes level 2 twice. */
+    CPUCacheInfo cache_info[5];
     /* NULL until an access is counted. */
     CacheModel *caches;
 

@@ -110,7 +110,8 @@ void x86_pmu_program(X86PMU *pmu, unsigned n, X86PMUEvent event,
     /* Ignore @allowed, which changes too often to switch translations. */
     pmu->in_use = true;
     pmu->programmed |= BIT(n);
-    if (c->interrupt || precise || !source_is_clock(event.source)) {
+    if (c->interrupt || precise || !source_is_clock(event.source) ||
+        event.source == X86_PMU_OTHER_SLOTS) {
         pmu->hflags |= HF_PMU_INSN_MASK;
     }
     if (event.source == X86_PMU_BRANCHES || event.source == X86_PMU_MISSES) {
@@ -143,7 +144,8 @@ static X86PMUInterval pmu_end_interval(X86PMU *pmu, uint64_t ticks)
 {
     CPUX86State *env = pmu->env;
     int64_t ns = qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL);
-    uint64_t tsc = cpu_get_tsc(env);
+    uint64_t tsc = muldiv64(cpu_get_tsc(env),
+                            env_archcpu(env)->ref_cycles_percent, 100);
     X86PMUInterval span = {
         .insns = ticks - pmu->ticks - (env->pmu_rep_ticks - pmu->rep_ticks),
     };
@@ -175,11 +177,15 @@ static uint64_t sum_kinds(const uint64_t *counts, uint64_t kinds)
 static uint64_t pmu_events(X86PMU *pmu, X86PMUEvent event,
                            const X86PMUInterval *span)
 {
+    uint64_t slots = span->cycles * pmu->slots_per_cycle;
+
     switch (event.source) {
     case X86_PMU_CYCLES:
         return span->cycles;
     case X86_PMU_SLOTS:
-        return span->cycles * X86_PMU_SLOTS_PER_CYCLE;
+        return slots;
+    case X86_PMU_OTHER_SLOTS:
+        return slots - MIN(slots, span->insns);
     case X86_PMU_TSC:
         return span->tsc;
     case X86_PMU_CRYSTAL:
@@ -343,10 +349,14 @@ static void pmu_arm(X86PMU *pmu)
             ns = MIN(ns, pmu_cycles_to_ns(pmu, left));
             break;
         case X86_PMU_SLOTS:
-            left = DIV_ROUND_UP(left, X86_PMU_SLOTS_PER_CYCLE);
+        case X86_PMU_OTHER_SLOTS:
+            left = DIV_ROUND_UP(left, pmu->slots_per_cycle);
             ns = MIN(ns, pmu_cycles_to_ns(pmu, left));
             break;
         case X86_PMU_TSC:
+            left = left * 100 /
+                   MAX(env_archcpu(pmu->env)->ref_cycles_percent, 100);
+            left = MAX(left, 1);
             ns = MIN(ns, icount_enabled() ? left : left / MAX_TSC_PER_NS + 1);
             break;
         case X86_PMU_CRYSTAL:
