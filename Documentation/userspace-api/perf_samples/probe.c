@@ -43,6 +43,7 @@ int main(void)
 	probe("TASK_ID", DUMMY(), DUMMY(.sample_type = PERF_SAMPLE_TASK_ID));
 	probe("SIMD_FLAGS", DUMMY(), DUMMY(.sample_type = PERF_SAMPLE_SIMD_FLAGS));
 	probe("SIMD_OP", DUMMY(), DUMMY(.sample_type = PERF_SAMPLE_SIMD_OP));
+	probe("TAG", DUMMY(), DUMMY(.sample_type = PERF_SAMPLE_TAG));
 	probe("clock_records", DUMMY(),
 	      DUMMY(.use_clockid = 1, .clockid = CLOCK_MONOTONIC, .clock_records = 1));
 	/* Every kernel takes this clock for a software event. */

@@ -1,28 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Name the settings for which an event did not open.
- *
- * An errno does not say which one it is about, and what a PMU refuses depends
- * on the driver, the CPU and the user. So ask the kernel: open the event bare,
- * and then put its settings back one by one.
- */
+/* Name the options for which an event did not open. libperf finds the causes. */
 #include "open-hints.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 #include <time.h>
-#include <unistd.h>
 #include <api/fs/fs.h>
+#include <internal/open-search.h>
 #include <internal/xyarray.h>
-#include <linux/bitmap.h>
-#include <linux/hw_breakpoint.h>
 #include <linux/kernel.h>
 #include <perf/cpumap.h>
 #include <perf/threadmap.h>
 
-#include "../perf-sys.h"
 #include "cgroup.h"
 #include "clockid.h"
 #include "debug.h"
@@ -33,210 +23,45 @@
 #include "sample-fields.h"
 #include "target.h"
 
-/* Within the limits of every PMU that samples. */
-#define PLAIN_PERIOD	1000000
-
-struct setting {
-	const char *name;
-	/* Has the bits of the attribute that make up the setting. */
-	struct perf_event_attr mask;
-};
-
-#define FIELD(bit, name)	{ name, { .sample_type = PERF_SAMPLE_##bit } }
-#define BRANCH(bit, name)	{ "-j " name, { .branch_sample_type = PERF_SAMPLE_BRANCH_##bit } }
-
-/* Each comes after those that it needs. */
-static const struct setting settings[] = {
-	{ "':u' (exclude_kernel)", { .exclude_kernel = 1 } },
-	{ "':k' (exclude_user)", { .exclude_user = 1 } },
-	{ "leaving out the hypervisor (exclude_hv)", { .exclude_hv = 1 } },
-	{ "':I' (exclude_idle)", { .exclude_idle = 1 } },
-	{ "':G' (exclude_host)", { .exclude_host = 1 } },
-	{ "':H' (exclude_guest)", { .exclude_guest = 1 } },
-	{ "':D' (pinned)", { .pinned = 1 } },
-	{ "':e' (exclusive)", { .exclusive = 1 } },
-	{ "that period (-c)", { .sample_period = -1ULL, .freq = 1 } },
-	{ "':p' (precise_ip)", { .precise_ip = 3 } },
-	{ "following child tasks (use --no-inherit)", { .inherit = 1, .inherit_stat = 1 } },
-	{ "that clock (-k)", { .use_clockid = 1, .clockid = -1 } },
-	{ "--clock-records", { .clock_records = 1 } },
-	{ "--overwrite", { .write_backward = 1 } },
-	{ "--namespaces", { .namespaces = 1 } },
-	{ "--switch-events", { .context_switch = 1 } },
-	{ "--buildid-mmap", { .build_id = 1 } },
-	{ "text pokes (--kcore)", { .text_poke = 1 } },
-	{ "--all-cgroups", { .sample_type = PERF_SAMPLE_CGROUP, .cgroup = 1 } },
-	FIELD(TIME, "timestamps (-T)"),
-	FIELD(CPU, "--sample-cpu"),
-	FIELD(ADDR, "data addresses (--data)"),
-	FIELD(DATA_SRC, "data sources (--data, --sample-mem-info)"),
-	FIELD(PHYS_ADDR, "--phys-data"),
-	FIELD(DATA_PAGE_SIZE, "--data-page-size"),
-	FIELD(CODE_PAGE_SIZE, "--code-page-size"),
-	FIELD(WEIGHT_TYPE, "--weight"),
-	FIELD(TRANSACTION, "--transaction"),
-	FIELD(RAW, "--raw-samples"),
-	FIELD(READ, "counter values in samples (':S')"),
-#define SAMPLE_FIELD(bit, ops, term, option, ...) FIELD(bit, option),
-#include "sample-table.h"
-	FIELD(CALLCHAIN, "call graphs (-g, --call-graph)"),
-	{ "that max-stack (see kernel.perf_event_max_stack)", { .sample_max_stack = 0xffff } },
-	{ "stack dumps (--call-graph dwarf)",
-	  { .sample_type = PERF_SAMPLE_STACK_USER, .sample_stack_user = -1U } },
-	{ "those user registers (--user-regs, --call-graph dwarf)",
-	  { .sample_type = PERF_SAMPLE_REGS_USER, .sample_regs_user = -1ULL } },
-	{ "those registers (--intr-regs)",
-	  { .sample_type = PERF_SAMPLE_REGS_INTR, .sample_regs_intr = -1ULL } },
-	{ "branch stack sampling (-b, -j, --call-graph lbr)",
-	  { .sample_type = PERF_SAMPLE_BRANCH_STACK } },
-	BRANCH(USER, "u"),
-	BRANCH(KERNEL, "k"),
-	BRANCH(HV, "hv"),
-	BRANCH(ANY_CALL, "any_call"),
-	BRANCH(ANY_RETURN, "any_ret"),
-	BRANCH(IND_CALL, "ind_call"),
-	BRANCH(ABORT_TX, "abort_tx"),
-	BRANCH(IN_TX, "in_tx"),
-	BRANCH(NO_TX, "no_tx"),
-	BRANCH(COND, "cond"),
-	BRANCH(IND_JUMP, "ind_jmp"),
-	BRANCH(CALL, "call"),
-	BRANCH(CALL_STACK, "stack (--call-graph lbr)"),
-	BRANCH(NO_FLAGS, "no_flags"),
-	BRANCH(NO_CYCLES, "no_cycles"),
-	BRANCH(TYPE_SAVE, "save_type"),
-	BRANCH(HW_INDEX, "hw_index"),
-	BRANCH(PRIV_SAVE, "priv"),
-	BRANCH(COUNTERS, "counter"),
-	BRANCH(CYCLES_SUM, "cycles_sum"),
-};
-
-/* Some PMUs, and users without privilege, open nothing without one of these. */
-static const struct perf_event_attr needs[] = {
-	{},
-	{ .exclude_kernel = 1 },
-	{ .exclude_guest = 1 },
-	{ .exclude_kernel = 1, .exclude_guest = 1 },
-	{ .precise_ip = 3 },
-	{ .exclude_kernel = 1, .precise_ip = 3 },
-};
-
-struct probe {
+struct hint {
+	struct perf_open_search search;
 	struct evsel *evsel;
 	struct perf_pmu *pmu;
-	/* What was asked for. */
-	const struct perf_event_attr *attr;
-	pid_t pid;
-	int cpu;
-	unsigned long flags;
+	/* That of the whole event. */
+	int err;
 	char *msg;
 	size_t size, len;
 	/* It has said that privilege is lacking. */
 	bool limited;
+	/* Some form of the event opens. */
+	bool can_open;
+	/* Further causes would add nothing. */
+	bool is_done;
 	/* Say nothing about an event that the PMU simply lacks. */
 	bool settings_only;
 };
 
-static __printf(2, 3) void say(struct probe *probe, const char *fmt, ...)
+static __printf(2, 3) void say(struct hint *hint, const char *fmt, ...)
 {
 	va_list args;
 
 	va_start(args, fmt);
-	probe->len += vscnprintf(probe->msg + probe->len, probe->size - probe->len, fmt, args);
+	hint->len += vscnprintf(hint->msg + hint->len, hint->size - hint->len, fmt, args);
 	va_end(args);
 }
 
-static const char *pmu_name(const struct probe *probe)
+static const char *pmu_name(const struct hint *hint)
 {
-	return probe->pmu ? probe->pmu->name : "its PMU";
+	return hint->search.pmu ?: "its PMU";
 }
 
-static void copy_bits(struct perf_event_attr *to, const struct perf_event_attr *from,
-		      const struct perf_event_attr *mask)
+static const char *option_of(const struct perf_open_setting *setting)
 {
-	for (size_t i = 0; i < sizeof(*to); i++) {
-		u8 bits = ((const u8 *)mask)[i];
-
-		((u8 *)to)[i] = (((u8 *)to)[i] & ~bits) | (((const u8 *)from)[i] & bits);
+	for (const struct sample_field *field = sample_fields; field->bit; field++) {
+		if (field->bit == setting->mask.sample_type)
+			return field->option;
 	}
-}
-
-static void clear_bits(struct perf_event_attr *attr, const struct perf_event_attr *mask)
-{
-	static const struct perf_event_attr none;
-
-	copy_bits(attr, &none, mask);
-}
-
-/* Open @attr where the event would count. Returns 0 or the errno. */
-static int try_open(const struct probe *probe, struct perf_event_attr attr)
-{
-	int fd;
-
-	attr.disabled = 1;
-	attr.enable_on_exec = 0;
-	/* A branch stack has to select some branches. */
-	if ((attr.sample_type & PERF_SAMPLE_BRANCH_STACK) &&
-	    !(attr.branch_sample_type & ~PERF_SAMPLE_BRANCH_PLM_ALL))
-		attr.branch_sample_type |= PERF_SAMPLE_BRANCH_ANY;
-
-	fd = sys_perf_event_open(&attr, probe->pid, probe->cpu, /*group_fd=*/-1, probe->flags);
-	if (fd < 0)
-		return errno;
-
-	close(fd);
-	return 0;
-}
-
-/* Find a form of @attr without settings that opens. Returns 0, or the errno of the barest. */
-static int find_bare(const struct probe *probe, const struct perf_event_attr *attr,
-		     struct perf_event_attr *bare)
-{
-	int first_err = 0;
-
-	for (size_t i = 0; i < 2 * ARRAY_SIZE(needs); i++) {
-		/* First as it was asked for, to count or to sample. */
-		bool samples = i % 2 ? !attr->sample_period : attr->sample_period;
-		int err;
-
-		*bare = *attr;
-		for (size_t j = 0; j < ARRAY_SIZE(settings); j++)
-			clear_bits(bare, &settings[j].mask);
-		copy_bits(bare, attr, &needs[i / 2]);
-		/* Even if the kernel was asked for, since a user may lack the right to it. */
-		bare->exclude_kernel = needs[i / 2].exclude_kernel;
-		bare->sample_period = samples ? PLAIN_PERIOD : 0;
-
-		err = try_open(probe, *bare);
-		if (!err)
-			return 0;
-		first_err = first_err ?: err;
-	}
-	return first_err;
-}
-
-/* Unknown bits are refused before the PMU or any permission is looked at. */
-static bool kernel_lacks(const struct setting *setting)
-{
-	struct probe self = { .cpu = -1 };
-	struct perf_event_attr attr = {
-		.type = PERF_TYPE_SOFTWARE,
-		.size = sizeof(attr),
-		.config = PERF_COUNT_SW_DUMMY,
-		.sample_type = setting->mask.sample_type,
-		.branch_sample_type = setting->mask.branch_sample_type | PERF_SAMPLE_BRANCH_ANY,
-		.exclude_kernel = 1,
-		.use_clockid = setting->mask.clock_records,
-		.clockid = CLOCK_MONOTONIC,
-		.clock_records = setting->mask.clock_records,
-	};
-
-	if (setting->mask.branch_sample_type)
-		attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
-	else if (!attr.clock_records && attr.sample_type < PERF_SAMPLE_DATA_PAGE_SIZE)
-		return false;
-
-	return try_open(&self, attr) == EINVAL;
+	return setting->option ?: setting->word ? "one of its settings" : setting->field;
 }
 
 static bool above_max_rate(u64 freq)
@@ -246,281 +71,146 @@ static bool above_max_rate(u64 freq)
 	return !sysctl__read_int("kernel/perf_event_max_sample_rate", &max) && freq > (u64)max;
 }
 
-static void blame_clock(struct probe *probe)
+static void blame_clock(struct hint *hint)
 {
-	int clockid = probe->attr->clockid;
+	int clockid = hint->search.attr.clockid;
 
 	if (clockid != CLOCK_REALTIME && clockid != CLOCK_BOOTTIME && clockid != CLOCK_TAI)
-		say(probe, "-k: events cannot be timed with clock %d.\n", clockid);
-	else if (evsel__is_aux_event(probe->evsel))
-		say(probe, "-k %s: the trace of %s cannot be timed with that clock.\n",
-		    clockid_name(clockid), pmu_name(probe));
+		say(hint, "-k: events cannot be timed with clock %d.\n", clockid);
+	else if (evsel__is_aux_event(hint->evsel))
+		say(hint, "-k %s: the trace of %s cannot be timed with that clock.\n",
+		    clockid_name(clockid), pmu_name(hint));
 	else
-		say(probe, "-k %s: this kernel has that clock for software events only.\n"
+		say(hint, "-k %s: this kernel has that clock for software events only.\n"
 		    "Hint: use '-k monotonic', and 'perf script -F +tod' for dates.\n",
 		    clockid_name(clockid));
 }
 
-static void blame_privilege(struct probe *probe, const char *what)
+static void blame_privilege(struct hint *hint, const char *what)
 {
-	if (!probe->limited)
-		say(probe,
+	if (!hint->limited)
+		say(hint,
 		    "Access to performance monitoring and observability operations is limited.\n");
-	probe->limited = true;
-	say(probe, "%s takes CAP_PERFMON, or a lower kernel.perf_event_paranoid than %d.\n",
+	hint->limited = true;
+	say(hint, "%s takes CAP_PERFMON, or a lower kernel.perf_event_paranoid than %d.\n",
 	    what, perf_event_paranoid());
 }
 
-/* With @setting, an attribute that opened became @bad, which fails with @err. */
-static void blame(struct probe *probe, const struct setting *setting, int err,
-		  const struct perf_event_attr *bare, const struct perf_event_attr *bad)
+static void blame_setting(struct hint *hint, const struct perf_open_cause *cause)
 {
-	const struct perf_event_attr *mask = &setting->mask;
-	const char *event = evsel__name(probe->evsel);
+	const struct perf_event_attr *attr = &hint->search.attr, *mask = &cause->setting->mask;
+	const char *event = evsel__name(hint->evsel), *option = option_of(cause->setting);
 
-	if (err == EACCES || err == EPERM) {
-		blame_privilege(probe, mask->sample_type & PERF_SAMPLE_CALLCHAIN ?
-				"A call graph without --user-callchains" : setting->name);
+	/* The general advice on privilege is about this. */
+	hint->is_done = mask->exclude_kernel && !attr->exclude_kernel;
+	/* ':u' and ':k' both bring exclude_hv along. */
+	if (hint->is_done || (mask->exclude_hv && hint->len))
 		return;
-	}
 
-	if (kernel_lacks(setting)) {
-		say(probe, "%s: this kernel does not support it.\n", setting->name);
-		return;
-	}
-
-	for (const struct setting *other = settings; other < setting; other++) {
-		struct perf_event_attr without = *bad;
-
-		/* Without these, the kernel does not look at those that refine them. */
-		if ((mask->branch_sample_type || mask->sample_max_stack) && other->mask.sample_type)
-			continue;
-
-		copy_bits(&without, bare, &other->mask);
-		if (memcmp(&without, bad, sizeof(without)) && !try_open(probe, without)) {
-			say(probe, "%s: %s cannot be combined with %s.\n",
-			    event, setting->name, other->name);
-			return;
-		}
-	}
-
-	if (mask->use_clockid)
-		blame_clock(probe);
-	else if (mask->freq && bad->freq && !above_max_rate(bad->sample_freq))
-		say(probe, "%s needs a fixed period: use -c in place of -F.\n", pmu_name(probe));
-	else if (mask->freq && bad->freq)
-		say(probe, "%s: that frequency is above kernel.perf_event_max_sample_rate.\n",
+	if (cause->reason == PERF_OPEN_PRIVILEGED)
+		blame_privilege(hint, mask->sample_type & PERF_SAMPLE_CALLCHAIN ?
+				"A call graph without --user-callchains" : option);
+	else if (cause->reason == PERF_OPEN_KERNEL_LACKS)
+		say(hint, "%s: this kernel does not support it.\n", option);
+	else if (cause->reason == PERF_OPEN_CONFLICTS)
+		say(hint, "%s: %s cannot be combined with %s.\n",
+		    event, option, option_of(cause->other));
+	else if (mask->use_clockid)
+		blame_clock(hint);
+	else if (mask->freq && attr->freq && !above_max_rate(attr->sample_freq))
+		say(hint, "%s needs a fixed period: use -c in place of -F.\n", pmu_name(hint));
+	else if (mask->freq && attr->freq)
+		say(hint, "%s: that frequency is above kernel.perf_event_max_sample_rate.\n",
 		    event);
 	else if (mask->branch_sample_type & PERF_SAMPLE_BRANCH_CYCLES_SUM)
-		say(probe, "-j cycles_sum: this CPU's branch records have no cycle counts.\n");
+		say(hint, "-j cycles_sum: this CPU's branch records have no cycle counts.\n");
 	else if (mask->sample_type & PERF_SAMPLE_BRANCH_STACK)
-		say(probe,
+		say(hint,
 		    "%s: PMU Hardware or event type doesn't support branch stack sampling.\n",
 		    event);
 	else
-		say(probe, "%s: %s doesn't support %s.\n", event, pmu_name(probe), setting->name);
+		say(hint, "%s: %s doesn't support %s.\n", event, pmu_name(hint), option);
 }
 
-static bool is_moot(const struct probe *probe, const struct setting *setting,
-		    const struct perf_event_attr *good)
+static bool uses_mperf(const struct hint *hint)
 {
-	const struct perf_event_attr *mask = &setting->mask;
+	const struct perf_event_attr *attr = &hint->search.attr;
 
-	/* A call graph that has been refused may have brought these along. */
-	if (mask->sample_type & (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER))
-		return probe->attr->sample_type & ~good->sample_type & PERF_SAMPLE_CALLCHAIN;
-
-	/* perf has tried with and without those that it chose itself. */
-	return (mask->precise_ip && probe->evsel->precise_max) ||
-	       (mask->exclude_guest && !probe->evsel->exclude_GH) ||
-	       (mask->branch_sample_type && !(good->sample_type & PERF_SAMPLE_BRANCH_STACK));
-}
-
-static void blame_settings(struct probe *probe, const struct perf_event_attr *bare)
-{
-	const char *event = evsel__name(probe->evsel);
-	struct perf_event_attr good = *bare;
-
-	if (!bare->sample_period != !probe->attr->sample_period) {
-		say(probe, bare->sample_period ?
-		    "%s: PMU Hardware doesn't support counting. Try 'perf record'\n" :
-		    "%s: PMU Hardware doesn't support sampling/overflow-interrupts. Try 'perf stat'\n",
-		    event);
-		return;
-	}
-
-	for (const struct setting *setting = settings; setting < settings + ARRAY_SIZE(settings);
-	     setting++) {
-		struct perf_event_attr next = good;
-		int err;
-
-		copy_bits(&next, probe->attr, &setting->mask);
-		if (!memcmp(&next, &good, sizeof(next)) || is_moot(probe, setting, &good))
-			continue;
-
-		err = try_open(probe, next);
-		if (!err)
-			good = next;
-		else if (setting->mask.exclude_kernel && !next.exclude_kernel)
-			/* The general advice on privilege is about this. */
-			return;
-		else if (!setting->mask.exclude_hv || !probe->len)
-			/* ':u' and ':k' both bring exclude_hv along. */
-			blame(probe, setting, err, bare, &next);
-	}
-}
-
-static __u64 *config_field(struct perf_event_attr *attr, int config)
-{
-	__u64 *const fields[] = { &attr->config, &attr->config1, &attr->config2, &attr->config3,
-				  &attr->config4 };
-
-	return config < (int)ARRAY_SIZE(fields) ? fields[config] : NULL;
-}
-
-struct terms {
-	struct probe *probe;
-	/* The event, less the terms that have not been put back. */
-	struct perf_event_attr attr;
-	/* Put back one term at a time, or else take out one at a time. */
-	bool adding;
-};
-
-static int blame_term(void *state, const char *name, int config, const unsigned long *bits)
-{
-	struct terms *terms = state;
-	struct perf_event_attr mask = {}, next = terms->attr, bare;
-	__u64 *field = config_field(&mask, config);
-	struct probe *probe = terms->probe;
-	int err;
-
-	if (!bits || !field)
-		return 0;
-	for (int bit = 0; bit < 64; bit++)
-		*field |= (__u64)!!test_bit(bit, bits) << bit;
-
-	if (terms->adding)
-		copy_bits(&next, probe->attr, &mask);
-	else
-		clear_bits(&next, &mask);
-	if (!memcmp(&next, &terms->attr, sizeof(next)))
-		return 0;
-
-	err = find_bare(probe, &next, &bare);
-	if (terms->adding && !err)
-		terms->attr = next;
-	else if (terms->adding && try_open(probe, bare) == EACCES)
-		blame_privilege(probe, name);
-	else if (terms->adding || !err)
-		say(probe, "%s: %s doesn't support that value of '%s'.\n",
-		    evsel__name(probe->evsel), pmu_name(probe), name);
-	return 0;
-}
-
-static void blame_terms(struct probe *probe)
-{
-	struct terms terms = { .probe = probe, .attr = *probe->attr, .adding = true };
-	struct perf_event_attr bare;
-
-	for (int config = 0; config_field(&terms.attr, config); config++)
-		*config_field(&terms.attr, config) = 0;
-
-	if (find_bare(probe, &terms.attr, &bare))
-		terms = (struct terms) { .probe = probe, .attr = *probe->attr };
-	perf_pmu__for_each_format(probe->pmu, &terms, blame_term);
-}
-
-static void blame_breakpoint(struct probe *probe)
-{
-	struct perf_event_attr attr = *probe->attr, bare;
-	const char *culprit = "access type";
-
-	attr.bp_type = HW_BREAKPOINT_RW;
-	if (find_bare(probe, &attr, &bare)) {
-		attr.bp_len = HW_BREAKPOINT_LEN_1;
-		culprit = find_bare(probe, &attr, &bare) ? "address" : "length at that address";
-	}
-	say(probe, "%s: this CPU has no breakpoint with that %s.\n",
-	    evsel__name(probe->evsel), culprit);
-}
-
-static bool uses_mperf(const struct probe *probe)
-{
-	const struct perf_event_attr *attr = probe->attr;
-
-	if (!probe->pmu || !perf_pmu__has_format(probe->pmu, "mperf"))
+	if (!hint->pmu || !perf_pmu__has_format(hint->pmu, "mperf"))
 		return false;
 
 	if (attr->type == PERF_TYPE_HARDWARE)
 		return (attr->config & PERF_HW_EVENT_MASK) == PERF_COUNT_HW_REF_CPU_CYCLES;
-	return attr->config == perf_pmu__format_bits(probe->pmu, "mperf");
+	return attr->config == perf_pmu__format_bits(hint->pmu, "mperf");
 }
 
-/* No form of the event opens. @err is that of the barest, and @full_err that of the whole. */
-static void blame_event(struct probe *probe, int err, int full_err)
+/* No form of the event opens. */
+static void blame_event(struct hint *hint, const struct perf_open_cause *cause)
 {
-	const char *event = evsel__name(probe->evsel);
-	struct probe on_cpu = *probe;
-	struct perf_event_attr bare;
+	bool is_denied = hint->err == EACCES || hint->err == EPERM;
+	const char *event = evsel__name(hint->evsel);
 
-	if (full_err == EACCES || full_err == EPERM) {
-		/* Perhaps it is a term that takes privilege. */
-		if (probe->pmu && probe->attr->type >= PERF_TYPE_MAX)
-			blame_terms(probe);
-		return;
-	}
-
-	if (uses_mperf(probe)) {
-		say(probe,
+	if (!is_denied && uses_mperf(hint)) {
+		say(hint,
 		    "%s is not supported: here it is MPERF, which cannot leave out the kernel.\n",
 		    event);
-		blame_privilege(probe, "Counting without ':u'");
+		blame_privilege(hint, "Counting without ':u'");
+		hint->is_done = true;
+	} else if (cause->reason == PERF_OPEN_PRIVILEGED_TERM) {
+		blame_privilege(hint, cause->part);
+	} else if (cause->reason == PERF_OPEN_BAD_TERM) {
+		say(hint, "%s: %s doesn't support that value of '%s'.\n",
+		    event, pmu_name(hint), cause->part);
+	} else if (cause->reason == PERF_OPEN_BAD_BREAKPOINT) {
+		say(hint, "%s: this CPU has no breakpoint with that %s.\n", event, cause->part);
+	} else if (cause->reason == PERF_OPEN_CPU_WIDE_ONLY && hint->evsel->cgrp) {
+		say(hint, "%s: %s doesn't support cgroups (-G).\n", event, pmu_name(hint));
+	} else if (cause->reason == PERF_OPEN_CPU_WIDE_ONLY) {
+		say(hint, "Invalid event (%s) in per-thread mode, enable system wide with '-a'.\n",
+		    event);
+	} else if (hint->len || is_denied || hint->err == ENOENT || hint->settings_only) {
 		return;
-	}
-
-	on_cpu.pid = -1;
-	on_cpu.cpu = max_t(int, perf_cpu_map__cpu(probe->pmu ? probe->pmu->cpus : NULL, 0).cpu, 0);
-	on_cpu.flags = 0;
-	if (probe->pid != -1 && !find_bare(&on_cpu, probe->attr, &bare)) {
-		if (probe->evsel->cgrp)
-			say(probe, "%s: %s doesn't support cgroups (-G).\n",
-			    event, pmu_name(probe));
-		else
-			say(probe,
-			    "Invalid event (%s) in per-thread mode, enable system wide with '-a'.\n",
-			    event);
-		return;
-	}
-
-	if (probe->attr->type == PERF_TYPE_BREAKPOINT)
-		blame_breakpoint(probe);
-	else if (probe->pmu && probe->attr->type >= PERF_TYPE_RAW)
-		blame_terms(probe);
-	if (probe->len || full_err == ENOENT || probe->settings_only)
-		return;
-
-	if (err == EACCES) {
-		say(probe, "%s: %s refuses it even with no setting but ':u'.\n",
-		    event, pmu_name(probe));
-		blame_privilege(probe, "Trying without ':u', or with -a,");
+	} else if (cause->err == EACCES) {
+		say(hint, "%s: %s refuses it even with no setting but ':u'.\n",
+		    event, pmu_name(hint));
+		blame_privilege(hint, "Trying without ':u', or with -a,");
 	} else {
-		say(probe, "%s is not supported: %s refuses it with any settings.\n",
-		    event, pmu_name(probe));
+		say(hint, "%s is not supported: %s refuses it with any settings.\n",
+		    event, pmu_name(hint));
 	}
+}
+
+static void found(struct perf_open_search *search, const struct perf_open_cause *cause)
+{
+	struct hint *hint = container_of(search, struct hint, search);
+
+	if (hint->is_done)
+		return;
+
+	hint->can_open = cause->reason <= PERF_OPEN_CANNOT_COUNT;
+	if (cause->setting)
+		blame_setting(hint, cause);
+	else if (!hint->can_open)
+		blame_event(hint, cause);
+	else
+		say(hint, cause->reason == PERF_OPEN_CANNOT_COUNT ?
+		    "%s: PMU Hardware doesn't support counting. Try 'perf record'\n" :
+		    "%s: PMU Hardware doesn't support sampling/overflow-interrupts. Try 'perf stat'\n",
+		    evsel__name(hint->evsel));
 }
 
 /* The event opens on its own. */
-static void blame_group(struct probe *probe, struct evsel *leader)
+static void blame_group(struct hint *hint, struct evsel *leader)
 {
-	const char *event = evsel__name(probe->evsel);
+	const char *event = evsel__name(hint->evsel);
 
-	if (probe->attr->pinned || probe->attr->exclusive)
-		say(probe, "%s: only the leader of a group can have ':D' or ':e'.\n", event);
+	if (hint->search.attr.pinned || hint->search.attr.exclusive)
+		say(hint, "%s: only the leader of a group can have ':D' or ':e'.\n", event);
 	else if (!leader->core.fd || *(int *)xyarray__entry(leader->core.fd, 0, 0) < 0)
-		say(probe, "%s: the leader of its group, %s, did not open.\n",
+		say(hint, "%s: the leader of its group, %s, did not open.\n",
 		    event, evsel__name(leader));
 	else
-		say(probe, "%s opens on its own, but not in the group of %s.\n"
+		say(hint, "%s opens on its own, but not in the group of %s.\n"
 		    "Hint: a group has to fit on the counters of one PMU at once.\n",
 		    event, evsel__name(leader));
 }
@@ -534,56 +224,57 @@ static bool is_about_settings(int err)
 static int open_hint(struct evsel *evsel, int err, bool settings_only, char *msg, size_t size)
 {
 	struct evsel *leader = evsel__leader(evsel);
-	struct probe probe = {
+	struct hint hint = {
+		.search = {
+			.attr = evsel->core.attr,
+			.pid = -1,
+			.cpu = perf_cpu_map__cpu(evsel->core.cpus, 0).cpu,
+			/* perf has tried with and without those that it chose itself. */
+			.moot.precise_ip = evsel->precise_max ? 3 : 0,
+			.moot.exclude_guest = !evsel->exclude_GH,
+			.found = found,
+		},
 		.evsel = evsel,
 		.pmu = evsel__find_pmu(evsel),
-		.attr = &evsel->core.attr,
-		.pid = -1,
-		.cpu = perf_cpu_map__cpu(evsel->core.cpus, 0).cpu,
 		.msg = msg,
 		.size = size,
 		.settings_only = settings_only,
 	};
-	struct perf_event_attr bare;
+	const struct perf_event_attr *attr = &evsel->core.attr;
 	int old_errno = errno;
-	int bare_err;
 
 	/* These open only in their group, and have messages of their own. */
-	if (!is_about_settings(err) || probe.attr->aux_output || probe.attr->aux_sample_size ||
-	    probe.attr->aux_action)
+	if (!is_about_settings(err) || attr->aux_output || attr->aux_sample_size ||
+	    attr->aux_action)
 		return 0;
 
-	probe.len = arch_evsel__open_strerror(evsel, err, msg, size);
-	if (probe.len)
-		return probe.len;
+	hint.len = arch_evsel__open_strerror(evsel, err, msg, size);
+	if (hint.len)
+		return hint.len;
 
+	hint.search.pmu = hint.pmu ? hint.pmu->name : NULL;
 	if (evsel->cgrp) {
-		probe.pid = evsel->cgrp->fd;
-		probe.flags = PERF_FLAG_PID_CGROUP;
+		hint.search.pid = evsel->cgrp->fd;
+		hint.search.flags = PERF_FLAG_PID_CGROUP;
 	} else if (!evsel->core.system_wide && evsel->core.threads) {
-		probe.pid = perf_thread_map__pid(evsel->core.threads, 0);
+		hint.search.pid = perf_thread_map__pid(evsel->core.threads, 0);
 	}
 
-	err = try_open(&probe, *probe.attr);
-	if (!err && leader != evsel) {
-		blame_group(&probe, leader);
-	} else if (is_about_settings(err)) {
-		bare_err = find_bare(&probe, probe.attr, &bare);
-		if (!bare_err)
-			blame_settings(&probe, &bare);
-		else
-			blame_event(&probe, bare_err, err);
-		if (probe.len && !bare_err && uses_mperf(&probe))
-			say(&probe,
-			    "On this CPU it is MPERF, which can neither sample nor filter.\n");
-	}
+	hint.err = perf_open_search__try(&hint.search, *attr, /*group_fd=*/-1);
+	if (!hint.err && leader != evsel)
+		blame_group(&hint, leader);
+	else if (is_about_settings(hint.err))
+		perf_open_search__run(&hint.search, hint.err);
+
+	if (hint.len && hint.can_open && uses_mperf(&hint))
+		say(&hint, "On this CPU it is MPERF, which can neither sample nor filter.\n");
 
 	/* Any EINVAL makes evsel__open() suspect the clock, and then fail all later events. */
-	if (probe.len)
+	if (hint.len)
 		perf_missing_features.clockid_wrong = false;
 
 	errno = old_errno;
-	return probe.len;
+	return hint.len;
 }
 
 /* Returns the length of the text in @msg, or 0 if there is nothing to say. */

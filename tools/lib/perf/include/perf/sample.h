@@ -14,6 +14,9 @@ struct perf_sample_fields {
 	union perf_simd_op			simd_op;
 };
 
+LIBPERF_API int perf_sample__find(const struct perf_event_attr *attr, const union perf_event *event,
+				  __u64 field, const void **data);
+
 LIBPERF_API size_t perf_sample_fields__size(__u64 sample_type);
 LIBPERF_API int perf_sample_fields__read(struct perf_sample_fields *fields,
 					 const struct perf_event_attr *attr,
