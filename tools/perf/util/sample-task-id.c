@@ -22,7 +22,9 @@ static void task_id__dump(const struct perf_sample *sample)
 /* Unlike PERF_SAMPLE_TID, it still knows a task at the end of its exit. */
 static void task_id__parsed(struct perf_sample *sample)
 {
-	if (sample->pid == (u32)-1 || sample->tid == (u32)-1) {
+	/* This also replaces what PERF_SAMPLE_TGID has suggested. */
+	if (sample->pid == (u32)-1 || sample->tid == (u32)-1 ||
+	    (sample->task_tid && sample->task_tid != (u32)-1)) {
 		sample->pid = sample->task_pid;
 		sample->tid = sample->task_tid;
 	}

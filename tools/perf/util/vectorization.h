@@ -9,8 +9,7 @@ struct evlist;
 struct evsel;
 struct perf_sample;
 
-int vectorization__add(struct evsel *evsel, const struct perf_sample *sample,
-		       const struct addr_location *al);
+int vectorization__add(struct evsel *evsel, struct perf_sample *sample, struct addr_location *al);
 int vectorization__fprintf(struct evlist *evlist, float min_percent, FILE *fp);
 
 #endif /* __PERF_VECTORIZATION_H */

@@ -10,7 +10,7 @@ from ...base.process import Failure
 from ...base.target import ROOT, Target
 
 MANUAL = ROOT / "Documentation/userspace-api/perf_samples"
-RECIPES = ("container-log", "continuous", "slowest-block", "wasted-lanes")
+RECIPES = ("container-log", "continuous", "guided-build", "slowest-block", "wasted-lanes")
 
 
 def recipes(_: Target) -> Files:

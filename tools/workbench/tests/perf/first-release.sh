@@ -12,7 +12,9 @@ perf config script.dates=true report.dates=true
 
 prints() {
 	head -n 1 "/format-1/$1.txt" >expected.sh
-	sh -v expected.sh 2>&1 | diff -u "/format-1/$1.txt" -
+	# Later releases add two keys to JSON, and a name and its padding to an id in a report.
+	sh -v expected.sh 2>&1 | sed -E 's/"(period|date)": [^,]*,//g; /%/s/([0-9]):[a-z]+/\1/g' |
+		diff -b -u "/format-1/$1.txt" -
 }
 
 # The same options ask the kernel for the same, and so give a file that the release can read.

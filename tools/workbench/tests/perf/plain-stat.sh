@@ -4,10 +4,10 @@
 # shellcheck source=/dev/null
 . /lib/tap.sh
 
-counts_instructions() {
+counts_cycles() {
 	perf stat -x, -o counts true 2>said
-	grep -E '^[0-9]+,,[a-z_/]*instructions' counts
+	grep -E '^[0-9]+,,[a-z_/-]*cycles' counts
 	grep 'Leaving out' said
 }
 
-run_cases counts_instructions
+run_cases counts_cycles

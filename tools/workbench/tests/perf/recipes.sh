@@ -29,7 +29,9 @@ run_case() {
 			END { exit steps != 4 || full != 4 || wrong }' answer
 		;;
 	slowest-block)
-		[ "$(uname -m)" = x86_64 ] || { echo "no branch records"; return "$KSFT_SKIP"; }
+		ls /sys/bus/event_source/devices/*/caps/branches ||
+			{ echo "no branch records"; return "$KSFT_SKIP"; }
+		perf list taken | grep -E 'br_inst_retired.near_taken|pc_write_retired'
 		follow "$1"
 		grep -v '^#' answer | grep -m 1 % | grep -q tight_loop
 		# The workload's clock gives its loops 60, 30 and 10% of what they take together.

@@ -59,7 +59,7 @@ class FieldsTest(PerfTest):
         self.assertNotIn("Unknown", errors)
 
     def test_stock_unknown_bits_are_still_reported(self):
-        for bit in (25, 26, 31, 63):
+        for bit in (25, 26, 32, 63):
             self.perf.load(recording(sample_type=data.BASIC | 1 << bit))
             self.assertIn("Unknown sample type", self.perf.attempt("evlist")[2])
 
@@ -100,9 +100,34 @@ class FieldsTest(PerfTest):
     def test_sort_by_namespace(self):
         self.perf.load(recording())
         self.assertEqual(rows(self.perf("report --stdio --sort pid_ns,ns_tgid")),
-                         [f"50.00% {NS_A} 7", f"25.00% {NS_B} 1", "12.50% 0 0", f"12.50% {NS_B} 7"])
+                         [f"50.00% {NS_A}:app 7:app", f"25.00% {NS_B}:app 1:app", "12.50% 0 0",
+                          f"12.50% {NS_B}:app 7:app"])
+        self.assertEqual(rows(self.perf("report --stdio -t , --sort ns_tid")),
+                         ["37.50% ,7", "25.00% ,1", "25.00% ,9", "12.50% ,0"])
+
+    def _load_threads(self):
+        """Two containers whose first processes are web and db. web has a thread that exits."""
+        made = data.Recording(data.BASIC | data.TGID)
+        made.comm("web", 100)
+        made.comm("worker", 100, tid=101)
+        made.comm("db", 200)
+        for pid, tid, inner in ((100, 101, (1, 2, NS_A)), (100, 100, (1, 1, NS_A)),
+                                (200, 200, (1, 1, NS_B))):
+            made.sample(pid=pid, tid=tid, inner=inner)
+        made.sample(inner=(1, 2, NS_A), reaped=True)
+        self.perf.load(made)
+
+    def test_an_id_has_a_name_unless_its_row_is_of_several_tasks(self):
+        self._load_threads()
+        self.assertEqual(rows(self.perf("report --stdio --sort pid_ns,ns_tgid")),
+                         [f"75.00% {NS_A}:web 1:web", f"25.00% {NS_B}:db 1:db"])
         self.assertEqual(rows(self.perf("report --stdio --sort ns_tid")),
-                         ["37.50% 7", "25.00% 1", "25.00% 9", "12.50% 0"])
+                         ["50.00% 1", "50.00% 2:worker"])
+
+    def test_script_names_the_process_and_an_exiting_thread(self):
+        self._load_threads()
+        self.assertEqual(rows(self.perf("script -F pcomm,comm,tid")),
+                         ["web worker 101", "web web 100", "db db 200", "web worker 101"])
 
     def _load_calls(self, sample_type):
         made = data.Recording(sample_type | data.CALLCHAIN)
@@ -140,7 +165,7 @@ class FieldsTest(PerfTest):
     def test_hierarchy_of_namespaces(self):
         self._load_calls(ALL)
         table = rows(self.perf("report --stdio -g none --no-children --hierarchy -s pid_ns,ns_tid"))
-        self.assertEqual(table[:3], [f"50.00% {NS_A}", "25.00% 7", "25.00% 9"])
+        self.assertEqual(table[:3], [f"50.00% {NS_A}:app", "25.00% 7:app", "25.00% 9:app"])
 
     def test_children_at_each_level(self):
         if self.target.lacks("hierarchy-children"):
@@ -161,7 +186,8 @@ class FieldsTest(PerfTest):
     def test_diff_by_the_new_keys(self):
         self._load_calls(ALL)
         self.assertEqual(rows(self.perf("diff --sort pid_ns perf.data perf.data")),
-                         [f"50.00% +0.00% {NS_A}", f"37.50% +0.00% {NS_B}", "12.50% +0.00% 0"])
+                         [f"50.00% +0.00% {NS_A}:app", f"37.50% +0.00% {NS_B}:app",
+                          "12.50% +0.00% 0"])
         self.assertIn("37.50% +0.00% [p] SVE 256",
                       rows(self.perf("diff --sort simd perf.data perf.data")))
 

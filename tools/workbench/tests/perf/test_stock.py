@@ -30,6 +30,8 @@ INTENDED = [
                "call_graphs", "--hierarchy", r"^[ \d.%|-].*\n"),
     Difference("an empty Simd column looks like scalar code",
                "plain|call_graphs|wall_clock", "--sort simd", r"^Warning:\nSIMD flags.*\n"),
+    Difference("JSON lacks the period, without which samples cannot be weighed, and the date",
+               "plain|call_graphs|wall_clock", "--to-json", r'^\t+"(period|date)": .*\n|\S+ MB'),
     Difference("a foreign pipe has pid and tid exchanged",
                "big_endian_pipe", "script|report", r"^.*(401004|:4190009|task1  ).*\n"),
     Difference("a short sample takes its end from the next record",

@@ -91,13 +91,13 @@ class TaskId(PerfTest):
                 made.sample(data.TEXT, data.SECOND + n, simd=SVE, op=word)
             self.perf.load(made)
             self.assertEqual(rows(self.perf("report --vectorization"))[-1],
-                             f"100.00% {len(words)} {shares} (total)")
+                             f"100.00% {len(words)} {shares} - (total)")
 
     def test_vectorization_weighs_by_lanes(self):
         self.perf.load(recording())
         report = self.perf("report --vectorization")
         # 16 of 17 operations; 8 and 1 of 8 and 16 lanes.
-        self.assertEqual(rows(report)[-1], "100.00% 2 94.12% SVE/512 37.50% (total)")
+        self.assertEqual(rows(report)[-1], "100.00% 2 94.12% SVE/512 37.50% - (total)")
         self.assertIn("Estimates from 4 samples of event 'event'", report)
         self.perf.load(recording(sample_type=data.BASIC))
         self.assertIn("--sample-simd=op", self.perf.refusal("report --vectorization"))

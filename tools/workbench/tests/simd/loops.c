@@ -55,8 +55,24 @@ static __attribute__((noipa, optimize(option))) void name(float a)		\
 SAXPY(saxpy_plain, "no-tree-vectorize")
 SAXPY(saxpy_vectorized, "tree-vectorize")
 
+/* In each loop, an addition and the two instructions that count. */
+static __attribute__((noipa)) void two_loops(void)
+{
+	unsigned long n = 1000000, m = n;
+
+	asm volatile(SETUP "1:\n" FOUR "\n" LOOP_END : "+r"(n) : : "cc", CLOBBERS);
+	asm volatile(SETUP "1:\n" SCALAR "\n" LOOP_END : "+r"(m) : : "cc", CLOBBERS);
+}
+
+/* 8 lanes, and 3 other instructions. */
+LOOP(integers_vectorized, TIMES(2, INTEGERS) "nop\n")
+LOOP(integers_plain, "nop\n")
+
 int main(void)
 {
+	two_loops();
+	integers_vectorized();
+	integers_plain();
 	none_packed();
 	all_packed();
 	half_in_fours();

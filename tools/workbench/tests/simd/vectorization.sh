@@ -37,11 +37,44 @@ known_answers() {
 	[ "$(uname -m)" != aarch64 ] || near one_lane 5 6.25
 }
 
-# As nobody, in a container, with call graphs. A product of matrices is nearly all packed.
-openblas() {
+# Usage: counts ROW OPERATIONS: within 3%, and within twice the error that is shown.
+counts() {
+	perf report -f --vectorization -t, | tee table
+	awk -F, -v name="$1" -v wanted="$2" 'index($NF, name) {
+		off = 100 * ($7 - wanted) / wanted; found = off * off < 9 && off * off <= 4 * $8 * $8
+	} END { exit !found }' table
+}
+
+counts_operations() {
+	profile instructions
+	counts half_in_fours 32000000
+	grep -E '^# +32 bits: [0-9]+ \+-[0-9.]+%, [0-9.]+ GFLOP/s' table
+	profile cpu-clock
+	grep 'record with -e instructions' table
+	[ "$(grep -c Operations table)" = 0 ]
+}
+
+shows_each_loop_of_a_function() {
+	profile instructions
+	near integers_vectorized 6 73
+	near integers_plain 6 0
+	grep -A 2 ' two_loops' table | tr -s '\n ' ' ' |
+		grep -E 'packed mostly at loops.c:[0-9]+ # scalar mostly at loops.c:'
+	perf report --vectorization --sort sym,srcline --symbols two_loops -t, | tee lines
+	[ "$(awk -F, '/loops.c:/ && $2 { print $3 }' lines | sort | xargs)" = '0.00% 100.00%' ]
+}
+
+# A product of matrices takes 2 n^3 operations.
+openblas_count() {
+	product 320 "instructions:u -c 20011"
+	counts '(total)' $((8 * 2 * 320 * 320 * 320))
+}
+
+# Usage: product N 'EVENT OPTIONS'. As nobody, in a container, with call graphs.
+product() {
 	cat >product.py <<-END
 		from ctypes import CDLL, c_double
-		n = 256
+		n = $1
 		a, b, c = ((c_double * (n * n))() for _ in "abc")
 		for _ in range(8):
 		    CDLL("libopenblas.so.0").cblas_dgemm(
@@ -50,11 +83,15 @@ openblas() {
 	chmod 777 .
 	libs=$(echo /usr/lib/*/openblas-pthread)
 	su -s /bin/sh nobody -c "HOME=$PWD LD_LIBRARY_PATH=$libs perf record -q -g -B -N \
-		--user-callchains --no-bpf-event -e cpu-clock:u -c 200003 --sample-simd=op \
+		--user-callchains --no-bpf-event -e $2 -m 128 --sample-simd=op \
 		--sample-tgid -- unshare -rpf python3 -S product.py"
+}
+
+openblas() {
+	product 256 "cpu-clock:u -c 200003"
 	perf report -f --vectorization --dsos "$(basename "$libs"/libopenblasp*.so)" | tee table
 	near '(total)' 3 100
 	awk '$NF == "(total)" { exit $2 < 20 }' table
 }
 
-run_cases known_answers openblas
+run_cases known_answers counts_operations shows_each_loop_of_a_function openblas openblas_count
