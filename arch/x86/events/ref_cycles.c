@@ -4,22 +4,12 @@
  */
 #include <linux/perf/ref_time.h>
 #include <linux/perf_event.h>
-#include <linux/units.h>
 
 #include <asm/tsc.h>
 
 #include "amd/mperf.h"
 #include "perf_event.h"
 #include "ref_cycles.h"
-
-/*
- * Intel counts at the TSC rate. AMD counts at the P0 frequency, at which its
- * TSC runs too. tsc_khz is refined after the PMU registers, so don't cache it.
- */
-static u64 ref_cycles_hz(void)
-{
-	return (u64)tsc_khz * HZ_PER_KHZ;
-}
 
 static bool has_ref_cycles(struct pmu *pmu)
 {
@@ -41,7 +31,7 @@ static umode_t ref_cycles_is_visible(struct kobject *kobj,
 {
 	struct pmu *pmu = dev_get_drvdata(kobj_to_dev(kobj));
 
-	return has_ref_cycles(pmu) && ref_cycles_hz() ? attr->mode : 0;
+	return has_ref_cycles(pmu) && tsc_khz ? attr->mode : 0;
 }
 
 static ssize_t emit_ref_time_event(char *buf)
@@ -53,6 +43,6 @@ static ssize_t emit_ref_time_event(char *buf)
 }
 
 PERF_REF_CYCLES_CAPS_GROUP(x86_ref_cycles_caps_group, ref_cycles_is_visible,
-			   ref_cycles_hz);
+			   x86_ref_cycles_hz);
 PERF_REF_TIME_EVENTS_GROUP(x86_ref_cycles_events_group, ref_cycles_is_visible,
-			   ref_cycles_hz, emit_ref_time_event);
+			   x86_ref_cycles_hz, emit_ref_time_event);

@@ -8,4 +8,6 @@
 extern const struct attribute_group x86_ref_cycles_caps_group;
 extern const struct attribute_group x86_ref_cycles_events_group;
 
+u64 x86_ref_cycles_hz(void);
+
 #endif /* __ARCH_X86_EVENTS_REF_CYCLES_H */

@@ -4,7 +4,8 @@
  *
  * The count gives the share of its enabled time for which an event's CPUs were
  * busy. The event of a task or a cgroup is not even enabled while that sleeps,
- * which takes a second factor: see enabled_share().
+ * which takes a second factor: see enabled_share(). While a task runs it is
+ * busy, whatever the count says.
  */
 #include "stat-ref-time.h"
 
@@ -19,10 +20,13 @@
 
 #include "evlist.h"
 #include "evsel.h"
+#include "metricgroup.h"
 #include "pmu.h"
 #include "pmus.h"
 #include "stat.h"
+#include "stat-halted.h"
 #include "stat-on-cpu.h"
+#include "time-utils.h"
 
 /* Events are enabled, read and disabled one after the other. */
 #define SKEW	0.1
@@ -33,6 +37,9 @@ struct line {
 	double busy, elapsed;
 	/* What on_cpu__time() was at the end of the last interval. */
 	s64 on_cpu;
+	struct halted_tally tally;
+	/* The last share of busy time that the count lacked, or NAN. */
+	double correction;
 };
 
 struct event_lines {
@@ -45,7 +52,7 @@ static LIST_HEAD(events);
 static struct on_cpu *on_cpu;
 /* False in perf stat report. */
 static bool live;
-static u64 last_interval;
+static u64 started, last_interval;
 
 bool evsel__is_ref_time(const struct evsel *evsel)
 {
@@ -64,6 +71,13 @@ double ref_time__hz(void)
 			return hz;
 	}
 	return 0;
+}
+
+/* The metrics busy and idle count ref-cycles. */
+static bool has_lines(const struct evsel *evsel)
+{
+	return evsel__is_ref_time(evsel) ||
+	       (evsel->metric_leader && evsel->name && strstr(evsel->name, "ref-cycles"));
 }
 
 static bool counts_tasks(const struct evsel *evsel)
@@ -107,6 +121,8 @@ void ref_time__prepare_run(struct perf_stat_config *config, struct evlist *evlis
 		if (evsel__is_ref_time(evsel) && evsel->supported && counts_tasks(evsel) && !on_cpu)
 			on_cpu = on_cpu__new(evsel->core.threads, config->aggr_mode == AGGR_THREAD,
 					     !config->no_inherit);
+		if (has_lines(evsel) && !counts_tasks(evsel))
+			halted__start();
 	}
 }
 
@@ -115,10 +131,13 @@ void ref_time__start_run(void)
 {
 	struct event_lines *event;
 
+	started = rdclock();
 	last_interval = 0;
 	list_for_each_entry(event, &events, node) {
-		for (int i = 0; i < event->evsel->stats->nr_aggr; i++)
+		for (int i = 0; i < event->evsel->stats->nr_aggr; i++) {
 			event->lines[i].on_cpu = 0;
+			event->lines[i].tally = (struct halted_tally){};
+		}
 	}
 	if (on_cpu)
 		on_cpu__reset(on_cpu);
@@ -166,17 +185,33 @@ static double enabled_share(struct perf_stat_config *config, struct evsel *evsel
 	return task_time(config, evsel, aggr_idx, line) / elapsed;
 }
 
+/* The share of its enabled time for which a line was busy, or NAN. */
+static double busy_share(struct perf_stat_config *config, struct evsel *evsel, int aggr_idx,
+			 struct line *line)
+{
+	const struct perf_counts_values *counts = &evsel->stats->aggr[aggr_idx].counts;
+	double seconds = evsel__is_ref_time(evsel) ? evsel->scale / MSEC_PER_SEC :
+			 1 / ref_time__hz();
+	double share;
+
+	if (!counts->ena || !counts->run)
+		return NAN;
+
+	share = counts->val * seconds * NSEC_PER_SEC / (config->scale ? counts->ena : counts->run);
+	if (evsel->core.attr.exclude_kernel || evsel->core.attr.exclude_user)
+		return share;
+	if (counts_tasks(evsel))
+		return 1;
+
+	line->correction = halted__correction(config, evsel, aggr_idx, &line->tally, share);
+	return share + line->correction;
+}
+
 static void update_line(struct perf_stat_config *config, struct evsel *evsel, int aggr_idx,
 			struct line *line, double elapsed)
 {
-	const struct perf_counts_values *counts = &evsel->stats->aggr[aggr_idx].counts;
-	double share = enabled_share(config, evsel, aggr_idx, line, elapsed);
-
-	if (counts->ena && counts->run)
-		share *= counts->val * evsel->scale * NSEC_PER_MSEC /
-			 (config->scale ? counts->ena : counts->run);
-	else
-		share = NAN;
+	double share = enabled_share(config, evsel, aggr_idx, line, elapsed) *
+		       busy_share(config, evsel, aggr_idx, line);
 
 	/* Like the count, the figure is a mean over the runs of -r only in this case. */
 	if (config->run_count <= 1 || config->interval || config->aggr_mode != AGGR_GLOBAL) {
@@ -194,10 +229,11 @@ void ref_time__update(struct perf_stat_config *config, struct evlist *evlist, u6
 	struct evsel *evsel;
 
 	last_interval = time;
+	halted__update(rdclock() - started - time);
 	evlist__for_each_entry(evlist, evsel) {
 		struct line *lines;
 
-		if (!evsel__is_ref_time(evsel) || !evsel->stats)
+		if (!has_lines(evsel) || !evsel->stats)
 			continue;
 
 		lines = find_lines(evsel) ?: add_lines(evsel);
@@ -210,12 +246,32 @@ void ref_time__exit(void)
 {
 	struct event_lines *event, *next;
 
+	halted__exit();
 	on_cpu__delete(on_cpu);
 	on_cpu = NULL;
 	list_for_each_entry_safe(event, next, &events, node) {
 		list_del(&event->node);
 		free(event);
 	}
+}
+
+/* Give the metrics busy and idle the correction of their event. Returns false if they have none. */
+bool ref_time__correct_metric(const struct metric_expr *metric, int aggr_idx, double *ratio)
+{
+	const char *name = metric->metric_name ?: "";
+	int sign = !strcmp(name, "busy") - !strcmp(name, "idle");
+
+	for (struct evsel **evsel = metric->metric_events; sign && *evsel; evsel++) {
+		struct line *lines = find_lines(*evsel);
+
+		if (!lines || aggr_idx >= (*evsel)->stats->nr_aggr)
+			continue;
+		if (isnan(lines[aggr_idx].correction))
+			return false;
+		if (lines[aggr_idx].correction)
+			*ratio = fmax(0, fmin(1, *ratio + sign * lines[aggr_idx].correction));
+	}
+	return true;
 }
 
 /* Returns a negative number if it is not known. */

@@ -7,6 +7,7 @@
 
 struct evlist;
 struct evsel;
+struct metric_expr;
 struct perf_stat_config;
 struct perf_stat_output_ctx;
 
@@ -18,6 +19,7 @@ void ref_time__start_run(void);
 void ref_time__update(struct perf_stat_config *config, struct evlist *evlist, u64 time);
 void ref_time__exit(void);
 
+bool ref_time__correct_metric(const struct metric_expr *metric, int aggr_idx, double *ratio);
 int perf_stat__print_ref_time(struct perf_stat_config *config, struct evsel *evsel, int aggr_idx,
 			      struct perf_stat_output_ctx *out);
 

@@ -41,8 +41,8 @@ check 0 1 -- sleep 1
 # Two threads that spin together do not make up for the sleep.
 check 1 1 -- sh -c 'perf test -w thloop 1; sleep 1'
 
-# On a CPU, the figure is the count over the time of that interval.
-perf stat -a -A -e ref-time -I 100 --interval-count 2 -x, -o "$out"
+# On a CPU, the figure is the count over the time of that interval, unless some was stolen.
+perf stat -a -A -e ref-time -I 100 --interval-count 2 -x, -o "$out" 2>&1 | grep "host stole" ||
 awk -F, '$9 == "%  busy" { n++; share = 1e8 * $3 / $6; off = $8 - (share < 100 ? share : 100) }
 	 off * off > 0.04 { wrong++ }
 	 END { exit n < 2 || wrong }' "$out" || fail "not the count over the time"

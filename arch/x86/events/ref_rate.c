@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The rate of reference cycles. Intel counts at the TSC's rate, and AMD at the
+ * P0 frequency, at which its TSC runs too. But a guest's TSC may be scaled, by a
+ * factor that the guest is not told and that changes when it migrates.
+ */
+#include <linux/cleanup.h>
+#include <linux/delay.h>
+#include <linux/jiffies.h>
+#include <linux/math64.h>
+#include <linux/mutex.h>
+#include <linux/perf_event.h>
+#include <linux/units.h>
+
+#include <asm/tsc.h>
+
+#include "perf_event.h"
+#include "ref_cycles.h"
+
+/* Ratios of the counter's rate to the TSC's are in millionths. */
+#define UNSCALED	MEGA
+/* Less is taken for the time that a host spends on its own interrupts. */
+#define LEAST_SCALING	(UNSCALED / 100)
+#define PRECISION	(UNSCALED / 400)
+
+#define ROUNDS		16
+#define ROUND_USECS	1000
+#define LIFETIME	(10 * HZ)
+
+/* The counter stands still if the task or the vCPU does, which lowers both bounds. */
+static void bound_ratio(struct perf_event *event, u64 *low, u64 *high)
+{
+	u64 outer, inner, count, enabled, running;
+
+	outer = rdtsc_ordered();
+	count = perf_event_read_value(event, &enabled, &running);
+	inner = rdtsc_ordered();
+	udelay(ROUND_USECS);
+	inner = rdtsc_ordered() - inner;
+	count = perf_event_read_value(event, &enabled, &running) - count;
+	outer = rdtsc_ordered() - outer;
+
+	/* It is no use if it has had to take turns with others. */
+	if (running != enabled)
+		count = 0;
+	*low = div64_u64(count * UNSCALED, outer ?: 1);
+	*high = div64_u64(count * UNSCALED, inner ?: 1);
+}
+
+/* Returns 0 unless the two least disturbed rounds agree. */
+static u64 measure_ratio(struct perf_event *event)
+{
+	u64 best = 0, second = 0, low, high;
+
+	for (int i = 0; i < ROUNDS; i++) {
+		bound_ratio(event, &low, &high);
+		if (high - low > 2 * PRECISION)
+			continue;
+		if (low <= UNSCALED + LEAST_SCALING && high >= UNSCALED - LEAST_SCALING)
+			return UNSCALED;
+
+		second = max(second, min(best, (low + high) / 2));
+		best = max(best, (low + high) / 2);
+	}
+	return best - second <= PRECISION ? best : 0;
+}
+
+static u64 guest_ratio(void)
+{
+	struct perf_event_attr attr = {
+		.type	= PERF_TYPE_HARDWARE,
+		.size	= sizeof(attr),
+		.config	= PERF_COUNT_HW_REF_CPU_CYCLES,
+	};
+	static unsigned long measured;
+	static u64 ratio = UNSCALED;
+	static DEFINE_MUTEX(lock);
+	struct perf_event *event;
+
+	guard(mutex)(&lock);
+	if (measured && jiffies - measured < LIFETIME)
+		return ratio;
+
+	measured = jiffies;
+	event = perf_event_create_kernel_counter(&attr, -1, current, NULL, NULL);
+	if (!IS_ERR(event)) {
+		ratio = measure_ratio(event) ?: ratio;
+		perf_event_release_kernel(event);
+	}
+	return ratio;
+}
+
+/* May sleep. tsc_khz is refined after the PMU registers, so don't cache it. */
+u64 x86_ref_cycles_hz(void)
+{
+	u64 hz = (u64)tsc_khz * HZ_PER_KHZ;
+
+	/* No hypervisor offers a hybrid PMU. */
+	if (!cpu_feature_enabled(X86_FEATURE_HYPERVISOR) || is_hybrid())
+		return hz;
+
+	return mul_u64_u64_div_u64(hz, guest_ratio(), UNSCALED);
+}
