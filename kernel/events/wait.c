@@ -153,8 +153,11 @@ void perf_wait_state_changed(struct perf_event *event)
 /* Events that can be swapped have to agree on when they were enabled. */
 void perf_wait_inherit(struct perf_event *child, struct perf_event *model)
 {
-	if (child->pmu == &wait_pmu)
-		child->hw.wait_since = data_race(model->hw.wait_since);
+	if (child->pmu != &wait_pmu)
+		return;
+
+	/* If @model changes its state meanwhile, so does @child afterwards. */
+	child->hw.wait_since = data_race(model->hw.wait_since);
 }
 
 /* The core has exchanged the counts of two events. */

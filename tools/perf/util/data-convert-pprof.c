@@ -35,7 +35,7 @@
 #include "wall/wall.h"
 
 /* The remembered call chains start anew at this many. */
-#define MAX_CHAINS	(1 << 18)
+#define MAX_CHAINS	(256 * 1024)
 #define NR_SLOTS	4096
 
 struct convert {
@@ -51,7 +51,7 @@ struct convert {
 	/* A process's slot changes whenever its addresses may get another meaning. */
 	u32 changes[NR_SLOTS];
 	u64 nr_samples, first_time, last_time, first_date;
-	/* For each type of value, its event; none for the count of samples and for the wall time. */
+	/* For each type of value, its event; none for the count of samples and the wall time. */
 	struct evsel **types;
 };
 
@@ -63,6 +63,10 @@ static void note_change(const struct perf_tool *tool, union perf_event *event, u
 	    event->header.type == PERF_RECORD_KSYMBOL)
 		intern_table__clear(&c->chains);
 	c->changes[pid % NR_SLOTS]++;
+
+	/* pprof takes the first mapping for the program, and names the profile after it. */
+	if (!c->pprof.mappings.nr && event->header.type == PERF_RECORD_MMAP2 && (s32)pid > 0)
+		pprof__mapping(&c->pprof, event->mmap2.filename, "");
 }
 
 #define DEFINE_CHANGE(name, pid)							\
@@ -119,8 +123,8 @@ static void add_frame(struct convert *c, struct map *map, struct symbol *sym, u6
 		if (dso && sym)
 			add_lines(c, map, sym, key[2]);
 		place->value = pprof__location(&c->pprof, !dso ? 0 :
-					       pprof__mapping(&c->pprof, dso__long_name(dso), build_id),
-					       key[2]);
+					       pprof__mapping(&c->pprof, dso__long_name(dso),
+							      build_id), key[2]);
 	}
 	pprof__add_frame(&c->pprof, place->value);
 }
@@ -143,7 +147,8 @@ static u32 resolve_stack(struct convert *c, struct machine *machine, struct perf
 	callchain_param_setup(sample->evsel->core.attr.sample_type,
 			      perf_session__e_machine(c->session, /*e_flags=*/NULL));
 	if (sample->callchain && cursor &&
-	    !thread__resolve_callchain(al.thread, cursor, sample, NULL, NULL, PERF_MAX_STACK_DEPTH)) {
+	    !thread__resolve_callchain(al.thread, cursor, sample, NULL, NULL,
+				       PERF_MAX_STACK_DEPTH)) {
 		callchain_cursor_commit(cursor);
 		for (bool first = true; (node = callchain_cursor_current(cursor)); first = false) {
 			bool in_kernel = machine__kernel_ip(machine, node->ip);
@@ -164,7 +169,9 @@ static u32 resolve_stack(struct convert *c, struct machine *machine, struct perf
 /* Most samples have a chain that an earlier one had. */
 static u32 stack_of(struct convert *c, struct machine *machine, struct perf_sample *sample)
 {
-	u64 head[] = { sample->ip, sample->cpumode, sample->pid, c->changes[sample->pid % NR_SLOTS] };
+	u64 head[] = {
+		sample->ip, sample->cpumode, sample->pid, c->changes[sample->pid % NR_SLOTS]
+	};
 	const struct perf_event_attr *attr = &sample->evsel->core.attr;
 	const struct regs_dump *regs = perf_sample__user_regs(sample);
 	struct interned *chain;
@@ -182,7 +189,8 @@ static u32 stack_of(struct convert *c, struct machine *machine, struct perf_samp
 					      sample->callchain->nr * sizeof(u64));
 	/* On arm64 the caller of a leaf is in the link register. */
 	if (sample->callchain && regs && regs->regs)
-		c->pprof.failed |= strbuf_add(&c->chain, regs->regs, hweight64(regs->mask) * sizeof(u64));
+		c->pprof.failed |=
+			strbuf_add(&c->chain, regs->regs, hweight64(regs->mask) * sizeof(u64));
 
 	chain = intern(&c->chains, c->chain.buf, c->chain.len);
 	if (!chain)
@@ -356,7 +364,9 @@ static int read_samples(struct convert *c)
 
 int convert__perf2pprof(const char *input, const char *output, struct perf_data_convert_opts *opts)
 {
-	struct perf_data data = { .mode = PERF_DATA_MODE_READ, .path = input, .force = opts->force };
+	struct perf_data data = {
+		.mode = PERF_DATA_MODE_READ, .path = input, .force = opts->force,
+	};
 	struct convert c = { .opts = opts };
 	int fd, err;
 

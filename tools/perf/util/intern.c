@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <linux/err.h>
-#include <linux/jhash.h>
 
 #include "hashmap.h"
 #include "util.h"
@@ -13,8 +12,17 @@
 static size_t hash_bytes(long key, void *unused __maybe_unused)
 {
 	const struct interned *bytes = (void *)key;
+	const u8 *at = bytes->data, *end = at + bytes->size;
+	u64 hash = bytes->size, word;
 
-	return jhash(bytes->data, bytes->size, 0);
+	/* Most are arrays of addresses, which str_hash() would take a byte at a time. */
+	for (; at + sizeof(word) <= end; at += sizeof(word)) {
+		memcpy(&word, at, sizeof(word));
+		hash = (hash ^ hash >> 29) * 1000003 + word;
+	}
+	while (at < end)
+		hash = hash * 31 + *at++;
+	return hash;
 }
 
 static bool same_bytes(long a, long b, void *unused __maybe_unused)

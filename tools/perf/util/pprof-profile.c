@@ -160,7 +160,9 @@ void pprof__add_label(struct pprof *pprof, const char *key, const char *text, u6
 
 void pprof__sample(struct pprof *pprof, u32 stack, u32 event, u64 period)
 {
-	struct pprof_key key = { stack, number_of_parts(pprof, &pprof->labels, &pprof->tags), event };
+	struct pprof_key key = {
+		stack, number_of_parts(pprof, &pprof->labels, &pprof->tags), event
+	};
 	u32 id = number_of(pprof, &pprof->samples, &key, sizeof(key));
 
 	pprof->failed |= realloc_array_as_needed(pprof->sums, pprof->sums_room, id, NULL);

@@ -39,20 +39,22 @@ static int label_snprintf(struct hist_entry *he, char *buf, size_t size, unsigne
 
 /* A struct sort_entry gives its functions no argument of their own. */
 #define DEFINE_COLUMN(i)								\
+enum { COLUMN_##i = (i) };								\
+											\
 static int64_t cmp_##i(struct hist_entry *left, struct hist_entry *right)		\
 {											\
-	return label_cmp(left, right, (i));						\
+	return label_cmp(left, right, COLUMN_##i);					\
 }											\
 											\
 static int snprintf_##i(struct hist_entry *he, char *buf, size_t size, unsigned int width) \
 {											\
-	return label_snprintf(he, buf, size, width, (i));				\
+	return label_snprintf(he, buf, size, width, COLUMN_##i);			\
 }											\
 											\
 static struct sort_entry column_##i = {							\
 	.se_cmp		= cmp_##i,							\
 	.se_snprintf	= snprintf_##i,							\
-	.se_width_idx	= HISTC_LABEL + (i),						\
+	.se_width_idx	= HISTC_LABEL + COLUMN_##i,					\
 }
 
 DEFINE_COLUMN(0);

@@ -19,6 +19,7 @@ BENCHMARKS = {
     "idle-time": idle_time.run,
     "interrupt-cost": interrupt_cost.others,
     "lbr-sample": interrupt_cost.branches,
+    "pprof-cost": report_cost.export,
     "qemu-arm": emulator_cost.arm,
     "qemu-x86": emulator_cost.x86,
     "report-cost": report_cost.run,

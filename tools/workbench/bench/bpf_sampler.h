@@ -24,7 +24,8 @@
 
 #define MOV_REG(to, from)	{ BPF_ALU64 | BPF_MOV | BPF_X, to, from }
 #define MOV_IMM(to, value)	{ BPF_ALU | BPF_MOV | BPF_K, to, 0, 0, value }
-#define MOV_MAP(to, map)	{ BPF_LD | BPF_DW | BPF_IMM, to, BPF_PSEUDO_MAP_FD, 0, map }, {}
+/* An empty instruction has to follow. */
+#define MOV_MAP(to, map)	{ BPF_LD | BPF_DW | BPF_IMM, to, BPF_PSEUDO_MAP_FD, 0, map }
 #define CALL(helper)		{ BPF_JMP | BPF_CALL, 0, 0, 0, BPF_FUNC_##helper }
 /* Register 7 holds the record. */
 #define STORE(word, from)	{ BPF_STX | BPF_MEM | BPF_DW, 7, from, 8 * (word) }
@@ -71,7 +72,7 @@ static inline int bpf_sampler_load(int map, const struct stat *ns)
 {
 	const struct bpf_insn insns[] = {
 		MOV_REG(6, 1),
-		MOV_MAP(1, map), MOV_IMM(2, 48), MOV_IMM(3, 0), CALL(ringbuf_reserve),
+		MOV_MAP(1, map), {}, MOV_IMM(2, 48), MOV_IMM(3, 0), CALL(ringbuf_reserve),
 		{ BPF_JMP | BPF_JNE | BPF_K, 0, 0, 1 }, { BPF_JMP | BPF_EXIT },
 		MOV_REG(7, 0),
 		{ BPF_LDX | BPF_MEM | BPF_DW, 1, 6, CTX_IP }, STORE(0, 1),

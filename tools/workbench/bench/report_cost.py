@@ -47,6 +47,36 @@ def _cost(program: Path, command: list[str], path: Path) -> tuple[float, float]:
     return usage.ru_utime + usage.ru_stime, int(peak.read_text()) / 1024
 
 
+def _write_stacks(path: Path, samples: int) -> None:
+    """Two thousand call chains of sixteen frames."""
+    made, rng = data.Recording(data.BASIC | data.CALLCHAIN), random.Random(1)
+    chains = [[data.TEXT + 4 * rng.randrange(1000) for _ in range(16)] for _ in range(2000)]
+    made.comm("app")
+    made.mmap("/app")
+    for i in range(samples):
+        ip, *callers = rng.choice(chains)
+        made.sample(ip, data.SECOND + i * 1000, callers=callers)
+        if i % ROUND == 0:
+            made.end_round()
+    path.write_bytes(made.as_file())
+
+
+def export(options: Options) -> None:
+    packages.require("time")
+    target = options.target.on("x86_64").patched()
+    ours = perf.on_host(target)
+    with tempfile.TemporaryDirectory(dir=target.dir) as directory:
+        path = Path(directory, "stacks")
+        convert = ["data", "convert", "-f", "--to-pprof", f"{directory}/out"]
+        print(" samples  pprof, s  script, s  ratio  MiB beside the file")
+        for samples in (SAMPLES // 10, SAMPLES):
+            _write_stacks(path, samples)
+            seconds, peak = _cost(ours, convert, path)
+            against = _cost(ours, ["script"], path)[0]
+            print(f"{samples:8}{seconds:10.2f}{against:11.2f}{seconds / against:7.2f}"
+                  f"{peak - path.stat().st_size / 2**20:21.0f}")
+
+
 def run(options: Options) -> None:
     packages.require("time")
     target = options.target.on("x86_64")

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Usage: wait_cost [dummy|wait|stacks] [WORK]
+ *        wait_cost above COMMAND...
  *
  * Two threads take turns, with WORK instructions in each. Prints the instructions that the
  * whole machine ran for one turn; it needs one instruction per nanosecond.
  *
  * "dummy" and "wait" open that event on this CPU, with a period that is never reached.
  * "stacks" has a BPF program take the kernel's and the user's stack at each switch.
+ * "above" runs a command with a higher priority than the threads have.
  */
 #include <pthread.h>
 
@@ -41,8 +43,9 @@ static int stack_taker(void)
 	int map = bpf_map(BPF_MAP_TYPE_STACK_TRACE, sizeof(__u32), 127 * sizeof(__u64), 1024);
 	const struct bpf_insn insns[] = {
 		MOV_REG(6, 1),
-		MOV_MAP(2, map), MOV_IMM(3, 0), CALL(get_stackid),
-		MOV_REG(1, 6), MOV_MAP(2, map), MOV_IMM(3, BPF_F_USER_STACK), CALL(get_stackid),
+		MOV_MAP(2, map), {}, MOV_IMM(3, 0), CALL(get_stackid),
+		MOV_REG(1, 6),
+		MOV_MAP(2, map), {}, MOV_IMM(3, BPF_F_USER_STACK), CALL(get_stackid),
 		MOV_IMM(0, 0), { BPF_JMP | BPF_EXIT },
 	};
 
@@ -73,6 +76,12 @@ int main(int argc, char **argv)
 {
 	pthread_t partner;
 	__u64 start;
+
+	if (argc > 2 && !strcmp(argv[1], "above")) {
+		sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 2 });
+		execvp(argv[2], argv + 2);
+		err(1, "%s", argv[2]);
+	}
 
 	for (int i = 1; i < argc; i++) {
 		if (atoi(argv[i]))

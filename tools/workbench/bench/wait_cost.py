@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import build, vm
+from ..base.image import Files
 from ..base.machines import Machine
 from ..base.target import Target
 from ..build import perf, programs
@@ -13,7 +14,7 @@ from ..options import Options
 # With this much work in a turn there are 20,000 switches a second.
 BUSY = "wait_cost 48000"
 # perf runs above the workload, so that its reading is in the count.
-RECORD = "chrt -f 2 perf record -q -B -N --no-bpf-event -o /dev/null -g"
+RECORD = "wait_cost above perf record -q -B -N --no-bpf-event -o /dev/null -g"
 OURS = {"idle": "wait_cost dummy", "wait": "wait_cost wait", "busy": BUSY,
         "wall": f"{RECORD} --wall {BUSY}"}
 STOCK = {"busy": BUSY, "switches": f"{RECORD} -e context-switches -c 1 {BUSY}",
@@ -21,8 +22,8 @@ STOCK = {"busy": BUSY, "switches": f"{RECORD} -e context-switches -c 1 {BUSY}",
 
 
 def _measure(target: Target, machine: Machine, commands: dict[str, str]) -> dict[str, float]:
-    files = {"/bin/wait_cost": programs.build(target, Path(__file__).with_suffix(".c")),
-             **perf.alone(target, "perf", perf.build(target.patched()))}
+    files: Files = {"/bin/wait_cost": programs.build(target, Path(__file__).with_suffix(".c")),
+                    **perf.alone(target, "perf", perf.build(target.patched()))}
     job = vm.Job("wait-cost", "\n".join(["set -e", "echo -1 >/proc/sys/kernel/sched_rt_runtime_us",
                                          *commands.values()]), files)
     text = vm.boot(build.image(target, perf.RUNTIME), replace(machine, icount=True), job).checked()

@@ -61,7 +61,8 @@ union perf_event *tag_notes__new(pid_t pid, u64 since, const struct otel_names *
 			end = stpcpy(end, names->keys[i]) + 1;
 	}
 	record->header = (struct perf_event_header){
-		PERF_RECORD_HEADER_BUILD_ID, NOTE_MISC, PERF_ALIGN(end - (char *)record, sizeof(u64))
+		PERF_RECORD_HEADER_BUILD_ID, NOTE_MISC,
+		PERF_ALIGN(end - (char *)record, sizeof(u64))
 	};
 	record->machine = -1;
 	return address(realloc(record, record->header.size), pid, since);

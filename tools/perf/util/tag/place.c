@@ -33,7 +33,10 @@
 #define BLOCK_AT(distance) (-(distance))
 #endif
 
-#define READ(process, address, to) otel_process__read(process, address, to, sizeof(*(to)))
+#define READ(process, address, to) ({						\
+	typeof(to) __to = (to);							\
+	otel_process__read(process, address, __to, sizeof(*__to));		\
+})
 
 struct object {
 	const struct otel_process *process;
@@ -101,7 +104,8 @@ static bool next_object(struct object *object, int *seen)
 	const char *name;
 	u64 start;
 
-	while (*seen < MAX_OBJECTS && (name = otel_process__next_mapping(object->process, &start))) {
+	while (*seen < MAX_OBJECTS &&
+	       (name = otel_process__next_mapping(object->process, &start))) {
 		/* To read from a device can have effects. */
 		if (*name != '/' || (!strncmp(name, "/dev/", 5) && strncmp(name, "/dev/shm/", 9)))
 			continue;
@@ -117,10 +121,12 @@ static bool defines_at(const struct object *object, u32 index, const char *name,
 	size_t size = strlen(name) + 1;
 	char own[64];
 
-	return READ(object->process, table_of(object, DT_SYMTAB) + index * sizeof(*symbol), symbol) &&
+	return READ(object->process, table_of(object, DT_SYMTAB) + index * sizeof(*symbol),
+		    symbol) &&
 	       symbol->st_shndx != SHN_UNDEF &&
 	       otel_process__read(object->process, table_of(object, DT_STRTAB) + symbol->st_name,
-				  own, size) && !memcmp(own, name, size);
+				  own, size) &&
+	       !memcmp(own, name, size);
 }
 
 /* The index of a dynamic symbol that the object defines, or 0. */
@@ -137,7 +143,7 @@ static u32 find_symbol(const struct object *object, const char *name, Elf64_Sym 
 	if (!READ(object->process, table, &head) || !head[0])
 		return 0;
 
-	/* The head has the number of buckets; GNU's also the first symbol, and its filter's size. */
+	/* The head has the number of buckets; GNU's also the first symbol and the filter's size. */
 	buckets = table + (is_gnu ? sizeof(head) + head[2] * sizeof(u64) : 2 * sizeof(u32));
 	chains = buckets + ((u64)head[0] - (is_gnu ? head[1] : 0)) * sizeof(u32);
 	if (!READ(object->process, buckets + hash % head[0] * sizeof(u32), &index))
@@ -146,7 +152,8 @@ static u32 find_symbol(const struct object *object, const char *name, Elf64_Sym 
 	for (int i = 0; index && i < MAX_CHAIN; i++) {
 		if (!READ(object->process, chains + index * sizeof(u32), &link))
 			break;
-		if ((!is_gnu || (link | 1) == (hash | 1)) && defines_at(object, index, name, symbol))
+		if ((!is_gnu || (link | 1) == (hash | 1)) &&
+		    defines_at(object, index, name, symbol))
 			return index;
 		index = !is_gnu ? link : link & 1 ? 0 : index + 1;
 	}
@@ -193,7 +200,8 @@ static bool library_block(const struct object *object, s64 *offset)
 
 		if (!READ(process, at, &link))
 			break;
-		if (link.dynamic == object->dynamic && READ(process, at + member.offset, &distance)) {
+		if (link.dynamic == object->dynamic &&
+		    READ(process, at + member.offset, &distance)) {
 			/* Without a static block, this is 0 or a small negative mark. */
 			*offset = distance > 0 ? BLOCK_AT(distance) : 0;
 			return true;
@@ -211,8 +219,9 @@ static bool find_relocation(const struct object *object, int tag, int size_tag, 
 	for (u64 first = 0; first < nr; first += ARRAY_SIZE(some)) {
 		size_t count = min_t(u64, (nr - first), (ARRAY_SIZE(some)));
 
-		if (!otel_process__read(object->process, table_of(object, tag) + first * sizeof(*some),
-					some, count * sizeof(*some)))
+		if (!otel_process__read(object->process,
+					table_of(object, tag) + first * sizeof(*some), some,
+					count * sizeof(*some)))
 			break;
 
 		for (size_t i = 0; i < count; i++) {
@@ -240,7 +249,7 @@ static enum otel_place place_in_library(const struct object *object, u32 index,
 	    find_relocation(object, DT_RELA, DT_RELASZ, index, &use)) {
 		type = ELF64_R_TYPE(use.r_info);
 		if (!READ(object->process, object->bias + use.r_offset +
-			  (type == R_DESCRIPTOR) * sizeof(u64), &value) || !value)
+			  (type == R_DESCRIPTOR ? sizeof(u64) : 0), &value) || !value)
 			return OTEL_UNPLACED;
 
 		/* A descriptor has the offset, or else points to what finds each thread's. */
@@ -264,7 +273,7 @@ static enum otel_place place_in_library(const struct object *object, u32 index,
 enum otel_place otel_place__find(const struct otel_process *process, s64 *offset)
 {
 	struct object object = { .process = process }, library;
-	Elf64_Sym symbol, in_library;
+	Elf64_Sym symbol, in_library = {};
 	u32 index, library_index = 0;
 
 	rewind(process->maps);

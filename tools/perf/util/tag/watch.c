@@ -239,7 +239,9 @@ static void find_place(struct process *process, const struct otel_process *files
 
 	process->place = otel_place__find(files, &offset);
 	if (process->place == OTEL_VARIES)
-		warn(process, "has no tags: the offset of otel_thread_ctx_v1 differs between its threads.\nHint: link that library to the program, or give it -mtls-dialect=gnu2 and little TLS.");
+		warn(process,
+		     "has no tags: the offset of otel_thread_ctx_v1 differs between its threads.\n"
+		     "Hint: link that library, or give it -mtls-dialect=gnu2 and little TLS.");
 	if (process->place != OTEL_FIXED)
 		return;
 
@@ -284,7 +286,8 @@ static bool look(struct process *process)
 	close(files.mem);
 
 	if (process->place == OTEL_UNPLACED && process->delay == LAST_DELAY)
-		warn(process, "has no tags: its dynamic linker does not tell where otel_thread_ctx_v1 is.");
+		warn(process,
+		     "has no tags: its dynamic linker does not tell where otel_thread_ctx_v1 is.");
 	return process->place >= OTEL_VARIES || process->delay < LAST_DELAY;
 }
 
@@ -299,9 +302,11 @@ static int look_at_due(void)
 
 		if (process && process->due <= rdclock()) {
 			if (look(process)) {
+				u64 most = process->header ? NAMES_DELAY : LAST_DELAY;
+
 				process->due = rdclock() + process->delay;
-				process->delay = min_t(u64, process->delay * (process->place ? 2 : 4),
-						       (process->header ? NAMES_DELAY : LAST_DELAY));
+				process->delay *= process->place ? 2 : 4;
+				process->delay = min(process->delay, most);
 			} else {
 				retire_note(process);
 				zfree(&process);

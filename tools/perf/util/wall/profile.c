@@ -7,12 +7,15 @@
 #include <linux/zalloc.h>
 
 #include "util/comm.h"
+#include "util/event.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/intlist.h"
 #include "util/labels.h"
+#include "util/perf_regs.h"
 #include "util/sample-filter.h"
 #include "util/sample.h"
+#include "util/symbol_conf.h"
 #include "util/thread.h"
 
 /* A thread that has slept this many times as long as it has run has nothing to do. */
@@ -29,8 +32,32 @@ const char *wall__first_screen(struct evlist *evlist)
 
 	if (!sample_filter__is_given())
 		balances = intlist__new(NULL);
-	/* Without the name of the thread, all of a pool share their rows. */
-	return "state,dso,symbol";
+	/*
+	 * Without the name of the thread, all of a pool share their rows. In the order of
+	 * Children, the scheduler's functions would come first.
+	 */
+	return symbol_conf.cumulate_callchain ? "overhead,overhead_children,state,dso,sym" :
+						"state,dso,sym";
+}
+
+/* All waits are at one place in the kernel, so give each the row of the code that entered it. */
+void wall__charge_to_caller(struct evsel *evsel, struct perf_sample *sample)
+{
+	const struct ip_callchain *chain = sample->callchain;
+	u64 ip = 0;
+
+	if (sample->cpumode != PERF_RECORD_MISC_KERNEL || !evsel__wait_kinds(evsel))
+		return;
+
+	for (u64 i = 1; chain && i < chain->nr && !ip; i++)
+		ip = chain->ips[i - 1] == PERF_CONTEXT_USER ? chain->ips[i] : 0;
+	if (!ip && sample->user_regs && sample->user_regs->regs)
+		perf_reg_value(&ip, sample->user_regs,
+			       perf_arch_reg_ip(evsel__e_machine(evsel, /*e_flags=*/NULL)));
+	if (ip) {
+		sample->ip = ip;
+		sample->cpumode = PERF_RECORD_MISC_USER;
+	}
 }
 
 static bool has_label(const struct perf_sample *sample, const char *name)
@@ -57,7 +84,8 @@ static bool is_idle(const struct perf_sample *sample, struct thread *thread, u64
 		return false;
 
 	*balance -= sample->period;
-	if (has_label(sample, "trace_id") || (!has_label(sample, "service") && has_label(sample, "tag")))
+	if (has_label(sample, "trace_id") ||
+	    (!has_label(sample, "service") && has_label(sample, "tag")))
 		return false;
 
 	/* A service sleeps between its requests. A command that was started is waited for. */

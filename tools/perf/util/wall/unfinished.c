@@ -32,6 +32,7 @@
 #include "util/sample.h"
 #include "util/side-ring.h"
 #include "util/synthetic-events.h"
+#include "util/thread_map.h"
 #include "util/time-utils.h"
 #include "util/util.h"
 
@@ -106,7 +107,8 @@ void wall__peek(struct perf_mmap *map)
 		} head;
 
 		for (size_t i = 0; i < ARRAY_SIZE(head.words); i++)
-			head.words[i] = *(const u64 *)(data + ((start + i * sizeof(u64)) & map->mask));
+			head.words[i] =
+				*(const u64 *)(data + ((start + i * sizeof(u64)) & map->mask));
 
 		if (head.fork.header.type == PERF_RECORD_SAMPLE) {
 			time = head.words[at + 1];
@@ -117,7 +119,8 @@ void wall__peek(struct perf_mmap *map)
 			   hashmap__find(last_seen, (long)head.fork.tid, &last)) {
 			/* A waiter that was noted before still has to find this. */
 			*last = head.fork.time;
-			if (!nr_waiters && hashmap__delete(last_seen, (long)head.fork.tid, NULL, NULL))
+			if (!nr_waiters &&
+			    hashmap__delete(last_seen, (long)head.fork.tid, NULL, NULL))
 				free(last);
 		}
 		start += head.fork.header.size ?: map->end - start;
@@ -135,7 +138,8 @@ static u64 sample_time(void)
 		.type = PERF_TYPE_SOFTWARE, .size = sizeof(attr),
 		.config = PERF_COUNT_SW_PAGE_FAULTS, .sample_period = 1,
 		.sample_type = PERF_SAMPLE_TIME, .exclude_kernel = 1,
-		.use_clockid = running->core.attr.use_clockid, .clockid = running->core.attr.clockid,
+		.use_clockid = running->core.attr.use_clockid,
+		.clockid = running->core.attr.clockid,
 	};
 	char *page = mmap(NULL, 1, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	struct perf_mmap ring = {};
@@ -279,8 +283,7 @@ static int write_sample(const struct waiter *waiter, u64 period, u64 time,
 {
 	u64 chain[] = { waiter->ip ? 2 : 0, PERF_CONTEXT_USER, waiter->ip };
 	struct evsel *evsel = evsel__next(running);
-	u64 record[128] = {};
-	union perf_event *event = (void *)record;
+	union perf_event record = {}, *event = &record;
 	struct perf_sample sample = {
 		.ip = waiter->ip, .pid = waiter->pid, .tid = waiter->tid, .cpu = waiter->cpu,
 		.time = time, .period = period, .callchain = (void *)chain,
@@ -323,7 +326,7 @@ int wall__write_unfinished(int (*write)(void *arg, void *sample, size_t size), v
 
 		if (hashmap__find(last_seen, (long)waiter->tid, &last) &&
 		    (is_cpu_wide || attr->inherit ||
-		     perf_thread_map__idx(running->core.threads, waiter->tid) >= 0))
+		     thread_map__has(running->core.threads, waiter->tid)))
 			from = max(from, *last);
 		else if (!is_cpu_wide)
 			continue;

@@ -21,6 +21,9 @@ struct perf_mmap;
 struct perf_sample;
 struct thread;
 
+/* Unless the user names one. Running and waiting each have so many samples a second. */
+#define WALL_FREQUENCY	1499
+
 extern const struct label label_state;
 extern struct sample_filter filter_state;
 
@@ -39,6 +42,7 @@ int wall__write_unfinished(int (*write)(void *arg, void *sample, size_t size), v
 
 /* Reporting */
 const char *wall__first_screen(struct evlist *evlist);
+void wall__charge_to_caller(struct evsel *evsel, struct perf_sample *sample);
 struct evsel *wall__table_of(struct perf_sample *sample, struct thread *thread);
 
 #endif /* __PERF_WALL_H */

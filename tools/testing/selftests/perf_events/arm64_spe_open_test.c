@@ -50,9 +50,14 @@ TEST_F(spe, sample_types)
 	self->attr.sample_regs_intr = 1;
 	for (int bit = 0; bit < 64; bit++) {
 		__u64 type = 1ULL << bit;
+		struct perf_event_attr software = {
+			.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY,
+			.sample_type = type,
+		};
+		bool exists = type < PERF_SAMPLE_MAX || !event_errno(&software);
 
 		self->attr.sample_type = type;
-		EXPECT_EQ(type & ACCEPTED ? 0 : type < PERF_SAMPLE_MAX ? EOPNOTSUPP : EINVAL,
+		EXPECT_EQ(type & ACCEPTED ? 0 : exists ? EOPNOTSUPP : EINVAL,
 			  event_errno(&self->attr)) TH_LOG("bit %d", bit);
 	}
 }

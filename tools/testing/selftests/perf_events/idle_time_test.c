@@ -53,8 +53,12 @@ FIXTURE_SETUP(idle)
 
 	start = ref_read(self->fd);
 	sleep_until(start.ns + 50 * NS_PER_MS);
-	if (ref_idle_since(self->fd, self->hz, start) < TOLERANCE && ref_may_count_in_idle())
-		SKIP(return, "this CPU does not stop the counter in idle");
+	if (ref_idle_since(self->fd, self->hz, start) < TOLERANCE && ref_may_count_in_idle()) {
+		/* On such a CPU, only a task's count says how busy it was. */
+		close(self->fd);
+		self->fd = event_open(&attr, 0, -1, -1);
+		ASSERT_LE(0, self->fd);
+	}
 }
 
 FIXTURE_TEARDOWN(idle)

@@ -147,6 +147,8 @@ TEST_F(ref, hz_is_the_rate_of_the_timestamp_counter)
 	usleep(200000);
 	count = constant_rate_counter() - count;
 	rate = (double)count * NS_PER_S / (clock_ns(CLOCK_MONOTONIC_RAW) - start);
+	if (!near(rate, self->hz, 0.01) && file_mentions("/proc/cpuinfo", " hypervisor"))
+		SKIP(return, "this guest's TSC is scaled");
 	EXPECT_TRUE(near(rate, self->hz, 0.002))
 		TH_LOG("measured %.0f Hz", rate);
 }

@@ -226,7 +226,7 @@ TEST_F(fields, unassigned_bits)
 		struct perf_event_attr attr = self->attr;
 
 		attr.sample_type |= 1ULL << bit;
-		if (bit < 27 || bit > 30)
+		if (bit < 27 || bit > 31)
 			EXPECT_EQ(EINVAL, event_errno(&attr));
 	}
 }

@@ -18,6 +18,11 @@ static struct ring ring;
 static struct perf_event_attr attr;
 static struct sample last;
 
+static void *address(__u64 number)
+{
+	return (void *)(long)number;
+}
+
 static __s64 offset_of(const void *variable)
 {
 	return (long)variable - (long)__builtin_thread_pointer();
@@ -116,7 +121,8 @@ TEST_F(tag, indirect_and_sized)
 TEST_F(tag, only_what_the_thread_can_read_now)
 {
 	long page = getpagesize();
-	char *two = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	char *two =
+		mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	memset(two, 7, 2 * page);
 	ASSERT_EQ(0, mprotect(two + page, page, PROT_NONE));
@@ -132,11 +138,11 @@ TEST_F(tag, only_what_the_thread_can_read_now)
 	EXPECT_EQ(0, size_now());
 
 	/* The starts of the kernel's text and of its linear map, on x86-64 and arm64. */
-	pointer = (void *)(long)0xffffffff81000000ULL;
+	pointer = address(0xffffffff81000000ULL);
 	EXPECT_EQ(0, size_now());
-	pointer = (void *)(long)0xffff800080010000ULL;
+	pointer = address(0xffff800080010000ULL);
 	EXPECT_EQ(0, size_now());
-	ASSERT_EQ(0, set((void *)(long)0xffff888000001000ULL, 8, 0, 0));
+	ASSERT_EQ(0, set(address(0xffff888000001000ULL), 8, 0, 0));
 	EXPECT_EQ(0, size_now());
 }
 
@@ -295,7 +301,11 @@ static int sample_from_inside(long cpu)
 	attr.inherit = 0;
 	if (start(-1, cpu) < 0 || write(outside[1], "", 1) != 1 || read(inside[0], &byte, 1) != 1)
 		return 1;
-	return marked_size() ? 2 : tag_is(place, 8) ? 0 : 3;
+	if (marked_size() || marked_size() > 0)
+		return 2;
+	/* After fork, an Arm core without a hardware access flag faults on the first access. */
+	__atomic_store_n(place, 1, __ATOMIC_RELAXED);
+	return tag_is(place, 8) ? 0 : 3;
 }
 
 TEST_F(tag, none_from_outside_a_container)

@@ -79,6 +79,7 @@ TEST_F(task_id, between_the_other_new_fields)
 		SKIP(return, NEEDS_FIELDS);
 	attr.sample_type |= PERF_SAMPLE_TGID | PERF_SAMPLE_SIMD_FLAGS | PERF_SAMPLE_SIMD_OP |
 			    PERF_SAMPLE_CALLCHAIN;
+	attr.exclude_callchain_kernel = 1;
 	ASSERT_LE(0, start(0));
 	ASSERT_EQ(0, tell_two(0));
 	collect();

@@ -125,7 +125,7 @@ TEST_F(wait, refusals)
 	EXPECT_EQ(EINVAL, event_errno(&attr));
 	attr = sampling(ALL);
 	attr.sample_type |= PERF_SAMPLE_BRANCH_STACK;
-	attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY;
+	attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_USER;
 	EXPECT_EQ(EOPNOTSUPP, event_errno(&attr));
 }
 
@@ -354,34 +354,34 @@ TEST_F(wait, the_idle_task_never_waits)
 	EXPECT_LT(0, ring.page->data_head);
 }
 
-/* The share of a load that is all in the kernel which task-clock samples, in percent. */
-static int sampled_share(__u64 config1)
-{
-	struct perf_event_attr attr = task_clock();
-	static char buffer[1 << 20];
-	int zero = open("/dev/zero", O_RDONLY), fd, in_user = 0;
-	struct sample s;
-
-	attr.config1 = config1;
-	attr.sample_period = PERIOD;
-	attr.sample_type = PERF_SAMPLE_IP;
-	fd = event_open(&attr, 0, -1, -1);
-	if (ring_map(&ring, fd, 8))
-		return -1;
-	while (event_count(fd) < 100 * PERIOD && read(zero, buffer, sizeof(buffer)) > 0)
-		;
-	event_disable(fd);
-	while (ring_next_sample(&ring, &attr, &s))
-		in_user += sample_cpumode(&s) == PERF_RECORD_MISC_USER && (long long)s.ip > 0;
-	ring_unmap(&ring);
-	return in_user;
-}
-
+/* Two events watch a load that is nearly all in the kernel, until one has 50 samples. */
 TEST_F(wait, task_clock_can_charge_the_kernel_to_its_caller)
 {
+	struct perf_event_attr attr = task_clock();
+	int zero = open("/dev/zero", O_RDONLY), charged = 0, plain = 0, fd;
+	static char buffer[1 << 20];
+	static struct ring other;
+	struct sample s;
+
 	ASSERT_EQ(0, become_nobody());
-	EXPECT_GT(50, sampled_share(0));
-	EXPECT_LT(50, sampled_share(PERF_SW_CLOCK_KERNEL_AS_USER));
+	attr.sample_period = PERIOD;
+	attr.sample_type = PERF_SAMPLE_IP;
+	ASSERT_EQ(0, ring_map(&other, event_open(&attr, 0, -1, -1), 8));
+	attr.config1 = PERF_SW_CLOCK_KERNEL_AS_USER;
+	fd = event_open(&attr, 0, -1, -1);
+	ASSERT_EQ(0, ring_map(&ring, fd, 8));
+
+	while (charged < 50 && event_count(fd) < 5000 * PERIOD) {
+		ASSERT_LT(0, read(zero, buffer, sizeof(buffer)));
+		for (; ring_next_sample(&ring, &attr, &s); charged++) {
+			EXPECT_EQ(PERF_RECORD_MISC_USER, sample_cpumode(&s));
+			EXPECT_LT(0, (long long)s.ip);
+		}
+		while (ring_next_sample(&other, &attr, &s))
+			plain++;
+	}
+	EXPECT_LE(50, charged);
+	EXPECT_GT(charged / 2, plain);
 }
 
 TEST_HARNESS_MAIN

@@ -24,11 +24,11 @@ static int check_text(void *arg, const char *name, const char *text)
 
 static void as_object(const uint8_t *data, size_t size)
 {
-	static char maps[] = "1000-2000 r--p 00000000 00:01 7 /lib/fuzzed.so\n";
+	static const char maps[] = "1000-2000 r--p 00000000 00:01 7 /lib/fuzzed.so\n";
 	static struct otel_process process;
 	s64 offset;
 
-	process.maps = process.maps ?: fmemopen(maps, strlen(maps), "r");
+	process.maps = process.maps ?: fmemopen((void *)maps, strlen(maps), "r");
 	process.mem = process.mem ?: memfd_create("mem", 0);
 	assert(!ftruncate(process.mem, 0) && pwrite(process.mem, data, size, LOADED_AT) == size);
 	assert(otel_place__find(&process, &offset) <= OTEL_FIXED);
@@ -36,7 +36,9 @@ static void as_object(const uint8_t *data, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct perf_sample sample = { .pid = 1, .tag = data, .tag_size = size % (PERF_TAG_MAX + 1) };
+	struct perf_sample sample = {
+		.pid = 1, .tag = data, .tag_size = size % (PERF_TAG_MAX + 1),
+	};
 	static struct otel_names names;
 	union perf_event *note;
 	size_t room;

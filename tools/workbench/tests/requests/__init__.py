@@ -38,8 +38,8 @@ def _programs(target: Target, out: Path) -> Files:
 def record(target: Target, machine: Machine, out: Path) -> None:
     """Leave in out what record.sh has made, and in out/programs what it has run."""
     (out / "programs").mkdir()
-    files = {**perf.files(target), **_programs(target, out / "programs"),
-             "/record.sh": SUITE / "record.sh"}
+    files: Files = {**perf.files(target), **_programs(target, out / "programs"),
+                    "/record.sh": SUITE / "record.sh"}
     job = vm.Job("requests", "cd /tmp\n/record.sh && tar -cf /share/out.tar -C /out .", files,
                  DISK, share=out)
     # No counter is needed, so the machine has none.

@@ -5,12 +5,13 @@
 set -e
 export HOME=/out/home
 mkdir -p /out /sys/fs/cgroup/containers
-mkdir -m 777 $HOME /out/user
+mkdir -m 777 $HOME /out/own-home
 chmod 666 /dev/nullb0
 echo +cpu >/sys/fs/cgroup/cgroup.subtree_control
 echo '6000 10000' >/sys/fs/cgroup/containers/cpu.max
 mkfifo -m 666 /tmp/up /tmp/ctl /tmp/ack
-BOTH='--no-bpf-event --wall --sample-tag'
+trap '[ $? = 0 ] || cat messages >&2' EXIT
+BOTH='--no-bpf-event --wall --sample-tag -c 250000'
 
 begin() {
 	echo "$1"
@@ -29,7 +30,7 @@ record() {
 # Usage: as_user NAME 'OPTIONS COMMAND'
 as_user() {
 	begin "$1"
-	su -s /bin/sh -c "HOME=/out/user perf record $BOTH -o data $2" nobody </dev/nullb0 >log 2>messages
+	su -s /bin/sh -c "HOME=/out/own-home perf record $BOTH -o data $2" nobody </dev/nullb0 >log 2>messages
 }
 
 # Usage: attach NAME OPTIONS...: to a server that runs already. PID stands for its pid.
@@ -58,7 +59,8 @@ as_user dwarf '--call-graph dwarf,1024 -m 256 --sample-tgid unshare -rpfm server
 record all-cpus -a server 30
 record threads -a --threads server 30
 record compressed -z server 30
-record switch-output --switch-output=30k -m 8 server 60
+# shellcheck disable=SC2016 # The inner shell expands it.
+record switch-output --switch-output sh -c '(sleep 0.13; kill -USR2 $PPID) & exec server 60'
 record overwrite --overwrite server 30
 record control -D -1 --control fifo:/tmp/ctl,/tmp/ack \
 	sh -c 'server 30 <&3 & echo enable >/tmp/ctl; read -r _ </tmp/ack; wait' 3</dev/nullb0
@@ -77,6 +79,6 @@ done
 sleep 1000 &
 sleeper=$!
 record sleeper -p $sleeper sleep 0.3
-record paused -p $sleeper -D 100-200,400-600 sleep 0.8
+record paused -p $sleeper -D 100-200,400-600
 kill $sleeper
 record command -g sleep 0.3

@@ -5,7 +5,7 @@
  * Four threads serve requests of 200 us, of five kinds in turn, and a pool of others has
  * nothing to do. It publishes its context as OTEP 4719 and 4947 say, and knows nothing of perf.
  * A trace id has the kind, the thread and a count. At the end it prints the time that each
- * thread has spent on each kind: "TID KIND NANOSECONDS".
+ * thread has spent on each kind: "TID KIND ELAPSED RUNNING", in nanoseconds.
  *
  * It gets ready, prints "up", and serves once SIGUSR1 comes, or at once if WAIT is not set.
  */
@@ -42,7 +42,7 @@ static uint64_t ns(clockid_t clock)
 	return now.tv_sec * 1000000000ULL + now.tv_nsec;
 }
 
-static inline __attribute__((__always_inline__)) void count_down(int from)
+static inline void count_down(int from)
 {
 	while (from--)
 		asm volatile("");
@@ -70,7 +70,7 @@ static KEEP void serve_lock(void)
 
 static KEEP void serve_disk(void)
 {
-	static __thread char block[4096] __attribute__((__aligned__(512)));
+	static __thread _Alignas(512) char block[4096];
 
 	if (pread(STDIN_FILENO, block, sizeof(block), 0) < 0)
 		err(1, "pread");
@@ -95,7 +95,7 @@ static void *work(void *unused)
 		uint16_t size;
 		char attributes[64];
 	} context = { .tid = htobe32(gettid()), .valid = 1 };
-	uint64_t spent[KINDS] = {}, began;
+	uint64_t spent[KINDS] = {}, ran[KINDS] = {}, began;
 
 	for (uint64_t count = 1; (began = ns(CLOCK_MONOTONIC)) < end; count++) {
 		int kind = (count + gettid()) % KINDS;
@@ -106,29 +106,32 @@ static void *work(void *unused)
 		/* A key that is set twice, one that is not known, and bytes that are no text. */
 		context.size = sprintf(context.attributes, "%c\3old\1\4\33\xffé\7\1x%c%c%s", 0, 0,
 				       (int)strlen(kinds[kind]), kinds[kind]);
+		ran[kind] -= ns(CLOCK_THREAD_CPUTIME_ID);
 		began = ns(CLOCK_MONOTONIC);
 		attach(&context);
 		serve[kind]();
 		attach(NULL);
 		spent[kind] += ns(CLOCK_MONOTONIC) - began;
+		ran[kind] += ns(CLOCK_THREAD_CPUTIME_ID);
 	}
 	for (int kind = 0; kind < KINDS; kind++)
-		printf("%d %s %llu\n", gettid(), kinds[kind], (unsigned long long)spent[kind]);
+		printf("%d %s %llu %llu\n", gettid(), kinds[kind], (unsigned long long)spent[kind],
+		       (unsigned long long)ran[kind]);
 	return NULL;
 }
 
 static KEEP void *idle(void *unused)
 {
-	for (;;)
-		pause();
+	pause();
+	return NULL;
 }
 
 static void publish(void)
 {
 	static const char payload[] =
-		"\x0a\x18\x0a\x16\x0a\x0c" "service.name" "\x12\x06\x0a\x04" "shop"
-		"\x12\x34\x0a\x1d" "threadlocal.attribute_key_map" "\x12\x13\x2a\x11"
-		"\x0a\x07\x0a\x05" "route" "\x0a\x06\x0a\x04" "note";
+		"\n"
+		"\30\n\26\n\14service.name\22\6\n\4shop\22\64\n"
+		"\35threadlocal.attribute_key_map\22\23\52\21\n\7\n\5route\n\6\n\4note";
 	struct {
 		char signature[8];
 		uint32_t version, size;

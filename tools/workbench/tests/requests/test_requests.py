@@ -32,7 +32,6 @@ def recordings(target, machine):
         record(target, machine, out)
     except Exception as error:  # noqa: BLE001 - it is every case's failure
         return error
-    shutil.copytree(out / "user", out / "home", symlinks=True, dirs_exist_ok=True)
     return out
 
 
@@ -40,23 +39,24 @@ class Requests(Unit):
     def setUp(self):
         self.out = recordings(self.target, self.machine)
         if isinstance(self.out, Exception):
-            raise self.out
+            self.fail(str(self.out))
         self.perf = Perf(perf.on_host(self.target), self.out / "home")
+        self.users = Perf(self.perf.program, self.out / "own-home")
 
     def table(self, name, keys, options=""):
         """The periods by these keys, over all files of a recording."""
-        sums = Counter()
+        sums, read = Counter(), self.users if name in ("user", "dwarf") else self.perf
         for data in (self.out / name).glob("data*"):
-            for row in rows(self.perf(f"report -f -i {data} --stdio --no-children -g none -t | "
-                                      f"-F period,{keys} {options}")):
+            for row in rows(read(f"report -f -i {data} --stdio --no-children -g none -t | "
+                                 f"-F period,{keys} {options}")):
                 period, *values = map(str.strip, row.split("|"))
                 sums[values[0] if len(values) == 1 else tuple(values)] += int(period)
         return sums
 
-    def logged(self, name, column):
+    def logged(self, name, column, figure=2):
         sums = Counter()
         for line in (self.out / name / "log").read_text().splitlines():
-            sums[line.split()[column]] += int(line.split()[2])
+            sums[line.split()[column]] += int(line.split()[figure])
         return sums
 
     def near(self, got, want, percent):
@@ -87,10 +87,8 @@ class Requests(Unit):
             spent = self.table(name, "attr:route,state")
             self.assertEqual({key for key in spent if key[1] in ("io", "sleep") and key[0] != "-"},
                              {("sleep", "sleep"), ("lock", "sleep"), ("disk", "io")})
-            # The quota leaves 40% of the time unused, while all four threads want the CPU.
-            self.assertGreater(spent["slow", "runnable"], spent["slow", "running"])
-            self.assertAlmostEqual(spent["slow", "running"] / spent["compute", "running"], 2,
-                                   delta=0.2)
+            elapsed, ran = self.logged(name, 1)["slow"], self.logged(name, 1, 3)["slow"]
+            self.near(spent, {("slow", "running"): ran, ("slow", "runnable"): elapsed - ran}, 3)
 
     def test_no_sample_has_the_tag_of_another_request(self):
         text = self.perf(f"script -f -i {self.out}/container/data -G "
@@ -125,11 +123,11 @@ class Requests(Unit):
         self.assertAlmostEqual(self.table("paused", "state")["sleep"], 300 * MS, delta=30 * MS)
 
     def test_idle_threads_are_set_apart_and_a_command_is_not(self):
-        first, idle = self.perf(f"report -f -i {self.out}/container/data --stdio --no-children "
-                                "-g none").split("'idle sleep (ns)'")
+        first, idle = self.perf(f"report -f -i {self.out}/container/data --stdio -g none"
+                                ).split("'idle sleep (ns)'")
         self.assertIn("serve_slow", "\n".join(rows(first)[:10]))
-        self.assertNotIn("pause", first)
-        self.assertIn("pause", idle)
+        self.assertNotRegex(first, r"sleep .*\] pause")
+        self.assertRegex(rows(idle)[0], r"sleep .*\] pause")
         text = self.perf(f"report -f -i {self.out}/command/data --stdio --no-children -g none")
         self.assertNotIn("idle sleep", text)
         self.assertRegex(rows(text)[0], r"^9\d.\d+% sleep")
@@ -140,7 +138,7 @@ class Requests(Unit):
                             key=lambda pair: pair[1])
         pasted = trace.upper().lstrip("0")
         self.assertEqual(self.table("dwarf", "trace_id", f"--trace-id {pasted}"), {trace: period})
-        stacks = self.perf(f"script -f -i {self.out}/dwarf/data --trace-id {trace} -F ip,sym")
+        stacks = self.users(f"script -f -i {self.out}/dwarf/data --trace-id {trace} -F ip,sym")
         self.assertIn(f"serve_{KINDS[int(trace[:8], 16) - 1]}", stacks)
 
     def test_bad_filters_name_the_cause(self):
@@ -175,9 +173,10 @@ class Requests(Unit):
         self.assertEqual(self.pprof_total("container", "-tagfocus=state=^io$"), states["io"])
         self.assertEqual(self.pprof_total("container", "-tagfocus=attr:route=^lock$"),
                          self.table("container", "attr:route")["lock"])
-        flat = re.search(r"(\d+)ns .* serve_slow$", self.pprof("container", "-top", "-noinlines"),
-                         re.MULTILINE)
-        self.assertEqual(int(flat[1]), self.table("container", "sym")["[.] serve_slow"])
+        flat = re.search(r"(\d+)ns .* serve_slow$", self.pprof(
+            "container", "-top", "-noinlines", "-sample_index=task-clock"), re.MULTILINE)
+        self.assertEqual(int(flat[1]),
+                         self.table("container", "state,sym")["running", "[.] serve_slow"])
 
     def test_pprof_has_lines_inlined_frames_and_labels(self):
         raw = self.pprof("container", "-raw")
