@@ -20,11 +20,13 @@ Targets
   series         write both series as mail, whole and by topic, with cover letters
   apply          commit the kernel series to a new branch of the git tree KSRC
   deb            build and prove kernel, header and perf packages [CONFIG=file]
+  selfcheck      build an archive that checks the kernel and CPU of a real machine
   fuzz           fuzz the parsers on the host, with RUNS inputs each (10000000)
   oracle         compare the SIMD classifiers with LLVM
   simd-rules     write arm64's rules for simd_op anew, from LLVM
   kernel, qemu   build only that
   perf           build perf, and print a command that runs it on the host
+  libperf        build the headers and libperf, and print what pkg-config needs
   tree           update the work trees and print their paths
   refresh        write the work trees' edits back to the series [to PATCH]
   clean          remove the builds; work trees, downloads and ccache stay
@@ -34,6 +36,7 @@ Variables
   BASE=7.3|6.12      the kernel that the series is applied to (7.3)
   RELEASE=7.3.4      a point release of Debian's, or newest, in place of the pinned one
   MACHINE=name       a CPU model of tools/workbench/base/machines.py
+  ACCEL=kvm          run, exec, shell and selfcheck on the host's own CPU and PMU
   STOCK=1            the kernel without the series; same config, same QEMU
   ICOUNT=1           one vCPU, one instruction per nanosecond, repeatable
   PERF=0             exec and shell without perf, which spares its build
@@ -42,7 +45,7 @@ Variables
   PACKAGES='a b'     Debian packages for the guest of run, exec and shell
   SHARE=dir          their working directory, shared with the host
   GDB=1              a kernel with debug information, stopped for gdb
-  FLAVOUR=name       a kernel with nohz-full, or with kvm for x86-64
+  FLAVOUR=name       a kernel with btf, kvm, nohz-full or rt
   APPEND='a b'       more kernel arguments
   QEMU_ARGS='a b'    more QEMU arguments
   KSRC=dir           your kernel tree as the base; it is never modified
@@ -55,9 +58,9 @@ TARGETS := all
 TARGETS += run test test-all test-distro coverage exec shell
 TARGETS += bench stress
 TARGETS += lint check-builds check-series
-TARGETS += series apply deb
+TARGETS += series apply deb selfcheck
 TARGETS += fuzz oracle simd-rules
-TARGETS += kernel qemu perf tree refresh clean
+TARGETS += kernel qemu perf libperf tree refresh clean
 
 # Users' text stays text: it goes through the environment, and make expands no $ in it.
 TEXTS := APPEND ARGS CONFIG KSRC PACKAGES PROG QEMU_ARGS SHARE TOPICS

@@ -7,9 +7,9 @@ import signal
 import sys
 from collections.abc import Callable
 
-from . import bench
+from . import bench, vm
 from .base.process import Failure, disk_full, say
-from .build import kernel, perf, qemu
+from .build import kernel, libperf, perf, qemu
 from .checks import builds, lint, series
 from .options import Options, from_environment
 from .run import session
@@ -28,6 +28,10 @@ def _kernel(options: Options) -> None:
 def _qemu(options: Options) -> None:
     for arch in options.arches:
         print(qemu.build(options.target.on(arch)))
+
+
+def _libperf(options: Options) -> None:
+    print(f"export PKG_CONFIG_PATH={libperf.install(options.target)}/lib/pkgconfig")
 
 
 def _all(options: Options) -> None:
@@ -63,12 +67,14 @@ TARGETS: dict[str, Callable[[Options], int | None]] = {
     "exec": session.execute,
     "fuzz": fuzz.run,
     "kernel": _kernel,
+    "libperf": _libperf,
     "lint": lint.run,
     "oracle": oracle.run,
     "perf": lambda options: print(perf.on_host(options.target)),
     "qemu": _qemu,
     "refresh": _refresh,
     "run": session.run,
+    "selfcheck": session.self_check,
     "series": lambda options: export.series(options.target),
     "shell": session.shell,
     "simd-rules": lambda options: arm64_rules.write(options.target),
@@ -78,6 +84,18 @@ TARGETS: dict[str, Callable[[Options], int | None]] = {
     "test-distro": distro.run,
     "tree": _tree,
 }
+# What ACCEL=kvm applies to. The tests and benchmarks have the models' answers.
+ON_HOST = ("run", "exec", "shell", "selfcheck")
+
+
+def _check_host(target: str) -> None:
+    if target not in ON_HOST:
+        raise Failure(f"ACCEL=kvm is for these targets: {', '.join(ON_HOST)}")
+    vm.kvm.require()
+    if why := vm.kvm.why_no_pmu():
+        if target == "run":
+            raise Failure(f"make run samples cycles, but the guest would have no PMU: {why}")
+        say(f"The guest has no PMU, and so only software events: {why}.")
 
 
 def main() -> int:
@@ -89,6 +107,8 @@ def main() -> int:
         if len(sys.argv) != 2 or sys.argv[1] not in TARGETS:
             raise Failure(f"name one of: {' '.join(TARGETS)}")
         options = from_environment()
+        if not options.machine.is_model:
+            _check_host(sys.argv[1])
         # An unknown topic is refused before anything is fetched.
         if options.target.topics:
             tree.linux_series(options.target.patched()).applied_topics()

@@ -8,16 +8,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .base.machines import ARCHES, MACHINES, Machine, default_machine
+from .base.machines import ARCHES, HOST, MACHINES, Machine, default_machine
 from .base.process import Failure, digest
 from .base.target import BASES, CACHE, ROOT, Target, kernel_version
 
 MAX_CPUS = 8
-FLAVOURS = ("nohz-full", "kvm")
+FLAVOURS = ("btf", "kvm", "nohz-full", "rt")
 VARIABLES = (
-    "APPEND", "ARCH", "ARGS", "BASE", "CONFIG", "DURATION", "FLAVOUR", "FUZZ", "GDB", "ICOUNT",
-    "KSRC", "MACHINE", "O", "PACKAGES", "PATCH", "PERF", "PROG", "QEMU_ARGS", "RELEASE", "RUNS",
-    "SEED", "SHARE", "SMP", "STOCK", "TESTS", "TOPICS",
+    "ACCEL", "APPEND", "ARCH", "ARGS", "BASE", "CONFIG", "DURATION", "FLAVOUR", "FUZZ", "GDB",
+    "ICOUNT", "KSRC", "MACHINE", "O", "PACKAGES", "PATCH", "PERF", "PROG", "QEMU_ARGS", "RELEASE",
+    "RUNS", "SEED", "SHARE", "SMP", "STOCK", "TESTS", "TOPICS",
 )
 
 
@@ -113,9 +113,14 @@ def _base(given: Variables, ksrc: Path | None) -> str:
 def _machine(given: Variables) -> Machine:
     arch = given.one_of("ARCH", ARCHES, "x86_64")
     known = [m.name for m in MACHINES.values() if "ARCH" not in given or m.arch == arch]
+    machine = MACHINES[given.one_of("MACHINE", known, default_machine(arch).name)]
+    if given.one_of("ACCEL", ("tcg", "kvm"), "tcg") == "kvm":
+        if "MACHINE" in given or given.flag("ICOUNT") or arch != HOST.arch:
+            raise Failure(f"ACCEL=kvm uses this {HOST.arch} host's own CPU: "
+                          "leave ARCH, MACHINE and ICOUNT out")
+        machine = HOST
     return replace(
-        MACHINES[given.one_of("MACHINE", known, default_machine(arch).name)],
-        smp=given.number("SMP", 2, 1, MAX_CPUS), icount=given.flag("ICOUNT"),
+        machine, smp=given.number("SMP", 2, 1, MAX_CPUS), icount=given.flag("ICOUNT"),
         gdb=given.flag("GDB"), cmdline=given.get("APPEND", ""), args=given.words("QEMU_ARGS"),
     )
 
@@ -148,6 +153,7 @@ def from_environment() -> Options:
     ksrc = path.resolve() if (path := given.path("KSRC")) else None
     machine = _machine(given)
     flavours = [_one_of("FLAVOUR", name, list(FLAVOURS)) for name in given.words("FLAVOUR")]
+    flavours += ["kvm"] * (not machine.is_model)
     target = Target(
         _base(given, ksrc), ARCHES[machine.arch], _output_dir(given, ksrc), ksrc,
         given.flag("STOCK"), (*sorted(set(flavours)), *["gdb"] * machine.gdb),

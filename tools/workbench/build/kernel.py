@@ -6,6 +6,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..base import packages
 from ..base.process import Env, Failure, digest, outdated, output, step, write_if_changed
 from ..base.target import FEATURES, JOBS, Target, ccache_env
 from ..trees import tree
@@ -99,6 +100,8 @@ def configure_as(target: Target, config: bytes, out: Path, *args: str) -> None:
 def configure(target: Target) -> None:
     out = build_dir(target)
     wanted = wanted_config(target)
+    if "btf" in target.flavours:
+        packages.require("pahole")
     inputs = digest(*wanted, tree.linux(target).fingerprint("*Kconfig*"))
     with outdated(out / "configured", inputs) as due:
         if due:

@@ -7,7 +7,7 @@ bare := -O1 -ffreestanding -mgeneral-regs-only -fno-pie -fno-stack-protector -no
 	-Wl,--build-id=none
 
 # A program for Linux sees the series' UAPI and the selftests' headers.
-flags-linux := -O2 -pthread -D_GNU_SOURCE= $(includes)
+flags-linux := -O2 -g1 -pthread -D_GNU_SOURCE= $(includes)
 # libunwind needs that header, which gcc leaves out of a static program.
 libs-linux := -lm -Wl,--eh-frame-hdr
 flags-x86-kernel := $(bare) -m32

@@ -24,7 +24,7 @@ OPTIONS = (
     *(f"--with-devices-{name}=../../../../{name}" for name in DEVICES),
     "--disable-download", "--enable-tcg", "--enable-fdt=system", "--disable-install-blobs",
     "--disable-debug-info", "--disable-werror", "--disable-docs", "--disable-tools",
-    "--enable-trace-backends=log", "--enable-attr", "--enable-virtfs",
+    "--enable-trace-backends=log", "--enable-attr", "--enable-virtfs", "--enable-kvm",
 )
 
 

@@ -20,12 +20,12 @@ from ..trees import tree
 SPARSE = "sparse -D__typeof_unqual__=__typeof__"
 # The submitter signs off, and MAINTAINERS has patterns that cover our new files.
 CHECKPATCH = ("--strict", "--no-signoff", "--ignore", "FILE_PATH_CHANGES", "--show-types")
-# Names that C, ELF, Arm, Python and libFuzzer fix; commits, since our trees have no history; a
-# help text that was already split; and macros for the rows of a table, which no parentheses hold.
+# Names that C, ELF, Arm, Python, zlib and libFuzzer fix; commits, since our trees have no history;
+# a help text that was already split; and macros for the rows of a table, which no parentheses hold.
 NOT_OURS = re.compile(
     r"Avoid CamelCase: <((PRI|SCN)[ux]64|Elf(32|64)_\w+|_Alignas|\w*PMSVer\w*|PyLong_\w+"
     r"|GElf_Shdr|Dwfl_Module|Dwarf_(Addr|Die)|PyObject|_?PyUnicode_\w+"
-    r"|BRBINFx_EL1\w*|LLVMFuzzerTestOneInput)>"
+    r"|BRBINFx_EL1\w*|LLVMFuzzerTestOneInput|gzFile)>"
     r"|UNKNOWN_COMMIT_ID:"
     r"|SPLIT_STRING:.*\n.*tools/perf/builtin-script\.c"
     r"|(COMPLEX_MACRO|MACRO_ARG_\w+):.*\n.*\n\+#define (OPT_SAMPLE_|SAMPLE_|DEFINE_ID_KEY)"

@@ -52,10 +52,14 @@ def _prove(target: Target, machine: Machine, debs: list[Path]) -> None:
         include = root / "usr/include"
         files = {"/usr": root / "perf/usr", "/proof": Path(__file__).with_name("deb-proof.sh")}
         cases = ["the_kernel_boots", "perf_records"]
-        if "field-tools" in tree.linux_series(target).applied_topics():
+        if "profiles" in tree.linux_series(target).applied_topics():
             output([f"{target.arch.cross}gcc", "-static", "-Wall", "-Werror", "-isystem", include,
                     "-isystem", include / target.arch.triplet, "-o", root / "consumer",
                     programs.CONSUMER])
+            output([f"{target.arch.cross}gcc", "-isystem", include, "-isystem",
+                    include / target.arch.triplet, "-isystem", root / "perf/usr/include", "-o",
+                    root / "explain", programs.CONSUMER.with_name("explain.c"), "-lperf",
+                    f"-L{root}/perf/usr/lib/{target.arch.triplet}"])
             files |= {"/bin/consumer": root / "consumer",
                       "/consumer-test": programs.WORKLOADS / "consumer-test.sh"}
             cases += ["the_example_works_with_the_headers", "perf_records_the_new_fields"]

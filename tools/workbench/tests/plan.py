@@ -13,9 +13,9 @@ from ..base.machines import ARCHES, MACHINES, Machine
 from ..base.process import Failure
 from ..base.tap import Case
 from ..base.target import BASES, ROOT, Target
-from ..build import kernel, perf, programs
+from ..build import kernel, perf, programs, selfcheck
 from ..trees import mail, tree
-from . import core, fuzz, modes, qemu_arm, simd, units
+from . import core, fuzz, hosts, modes, qemu_arm, simd, units
 from . import perf as perf_suite
 from . import programs as programs_suite
 from .qemu_x86 import driver, registers
@@ -23,6 +23,7 @@ from .simd import oracle
 from .simd.oracle import arm64_rules
 
 SUITES = Path(__file__).parent
+EXTRA_FLAVOURS = ("btf", "kvm", "rt")
 
 # What a test in the guest can ask for.
 NEEDS: dict[str, Callable[[Target], Files]] = {
@@ -32,11 +33,16 @@ NEEDS: dict[str, Callable[[Target], Files]] = {
     "perf-series": lambda target: perf.alone(target, "perf-series", perf.build(target.patched())),
     # The series' cases of `perf test`, also for a stock perf.
     "shell-tests": lambda _: {"/usr/lib/perf-core/tests/shell": ROOT / "tools/perf/tests/shell"},
+    "selfcheck": lambda target: {"/selfcheck": selfcheck.folder(target)},
+    "nested": hosts.files,
     "recipes": perf_suite.recipes,
     "format-1": lambda _: {"/format-1": SUITES / "perf/format-1"},
     "programs": programs_suite.files,
     "consumer": lambda target: {"/bin/consumer": programs.build(target, programs.CONSUMER)},
+    "mistakes": lambda target: {
+        "/bin/mistakes": programs.build(target, SUITES / "authors/mistakes.c")},
     "chase": lambda target: {"/bin/chase": programs.build(target, SUITES / "caches/chase.c")},
+    "wfe": lambda target: {"/bin/wfe": programs.build(target, SUITES / "hosts/wfe.c")},
     "loops": lambda target: {"/bin/loops": programs.build(target, SUITES / "simd/loops.c")},
     "probe": lambda target: {
         "/bin/probe": programs.build(target, programs.CONSUMER.with_name("probe.c"))},
@@ -102,10 +108,14 @@ class Test:
     icount: bool = False
     icount_cpus: int = 1
     cmdline: str = ""
+    # It needs the one more kernel that `make test-all` builds, with EXTRA_FLAVOURS.
+    extra_kernel: bool = False
     # More properties for the machine's CPU.
     properties: str = ""
     # The one vCPU to run it on, where they differ.
     cpu: int | None = None
+    # In MiB.
+    memory: int = 1024
     # After these it is killed.
     seconds: int = 500
     # Every case also passes on the stock kernel.

@@ -143,12 +143,14 @@ def on_machine(
         if not (test.host or test.units):
             own = replace(machine, icount=test.icount or machine.icount,
                           icount_cpus=test.icount_cpus, cpu=machine.cpu + test.properties)
-            boots[own, test.cmdline, tuple(test.packages)].append(test)
+            boots[own, test.cmdline, tuple(test.packages), test.extra_kernel].append(test)
     outcomes = []
-    for (own, cmdline, more), group in boots.items():
-        special = cmdline or more or group[0].properties or own.icount_cpus > 1
+    for (own, cmdline, more, flavoured), group in boots.items():
+        special = cmdline or more or flavoured or group[0].properties or own.icount_cpus > 1
         name = "test" + "-icount" * own.icount + f"-{group[0].name}" * bool(special)
-        outcomes += boot(target, own, group, name, cmdline, extra=extra, image=image)
+        built = replace(target, flavours=tuple(sorted({*target.flavours, *plan.EXTRA_FLAVOURS})))
+        outcomes += boot(built if flavoured else target, own, group, name, cmdline,
+                         max(test.memory for test in group), extra, image=image)
     for test in tests:
         if test.host or test.units:
             print(f"# {machine.name}: {test.name}, on the host", flush=True)

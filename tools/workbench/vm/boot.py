@@ -93,11 +93,12 @@ def _as_root() -> list[str]:
 def _command(image: Image, machine: Machine, job: Job, work: Path) -> list[str | Path]:
     arch = ARCHES[machine.arch]
     cpu, rate = machine.cpu, ""
-    if arch.name == "x86_64" and not machine.icount:
+    if arch.name == "x86_64" and machine.is_model and not machine.icount:
         cpu, rate = f"{cpu},tsc-frequency={tsc.khz()}000", f"tsc_early_khz={tsc.khz()} "
     cmdline = (
-        f"console={arch.console} loglevel=5 panic=-1 kunit.enable=0 {arch.cmdline} "
-        f"{rate}{job.cmdline} {machine.cmdline} -- /dev/{arch.channel}"
+        f"console={arch.console} loglevel=5 panic=-1 kunit.enable=0 "
+        f"{arch.cmdline * machine.is_model} {rate}{job.cmdline} {machine.cmdline} "
+        f"-- /dev/{arch.channel}"
     )
     initrd = initramfs.write(image, MOUNT_SHARE * bool(job.share) + job.script, job.files, work)
     # The archive is in memory twice while it is unpacked, and tmpfs may fill half.
@@ -189,9 +190,12 @@ def _emulate(image: Image, machine: Machine, job: Job, result: Result) -> None:
                 code = emulator.poll()
                 emulator.terminate()
                 channel.close()
+            errors.seek(0)
             if code:
-                errors.seek(0)
                 result.problems.append(f"QEMU ended with status {code}: {errors.read()[-500:]}")
+            elif result.problems:
+                result.problems += [f"QEMU: {line}" for line in errors.read().splitlines()[:1]
+                                    if "terminating on signal" not in line]
 
 
 def boot(image: Image, machine: Machine, job: Job) -> Result:

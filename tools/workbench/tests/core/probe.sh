@@ -7,7 +7,7 @@
 # What a case expects goes by whether the kernel has the series at all.
 answers() {
 	su -s /bin/sh nobody -c probe | tee found
-	[ "$(grep -c ": $1\$" found)" = "$([ "$(uname -m)" = x86_64 ] && echo 7 || echo 6)" ]
+	[ "$(grep -c ": $1\$" found)" = "$([ "$(uname -m)" = x86_64 ] && echo 8 || echo 7)" ]
 }
 
 stock_probe_tells_the_kernels_apart() {

@@ -194,7 +194,7 @@ def tui() -> None:
             break
         time.sleep(0.2)
     sh(f"{tmux} kill-server")
-    check(re.match("Samples: ", screen) and re.search(rf"% +{namespace} +1 +none +xz", screen),
+    check(re.match("Samples: ", screen) and re.search(rf"% +{namespace}:xz +1:xz +none", screen),
           screen)
 
 
