@@ -126,14 +126,13 @@ double halted__correction(struct perf_stat_config *config, struct evsel *evsel, 
 {
 	double enabled = evsel->stats->aggr[aggr_idx].counts.ena;
 	struct cpu_times sum = {};
-	struct perf_cpu cpu;
-	unsigned int idx;
 	int nr_cpus = 0;
 
 	if (!totals || !config->aggr_get_id || isnan(busy))
 		return 0;
 
-	perf_cpu_map__for_each_cpu(cpu, idx, evsel->core.cpus) {
+	for (int idx = 0; idx < (int)perf_cpu_map__nr(evsel->core.cpus); idx++) {
+		struct perf_cpu cpu = perf_cpu_map__cpu(evsel->core.cpus, idx);
 		struct aggr_cpu_id id = config->aggr_get_id(config, cpu);
 
 		if (aggr_cpu_id__equal(&id, &config->aggr_map->map[aggr_idx])) {
