@@ -45,7 +45,7 @@ Variables
   PACKAGES='a b'     Debian packages for the guest of run, exec and shell
   SHARE=dir          their working directory, shared with the host
   GDB=1              a kernel with debug information, stopped for gdb
-  FLAVOUR=name       a kernel with btf, kvm, nohz-full or rt
+  FLAVOUR=name       a kernel with btf, kvm, nohz-full or rt, or a small one
   APPEND='a b'       more kernel arguments
   QEMU_ARGS='a b'    more QEMU arguments
   KSRC=dir           your kernel tree as the base; it is never modified

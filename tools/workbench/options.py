@@ -13,7 +13,7 @@ from .base.process import Failure, digest
 from .base.target import BASES, CACHE, ROOT, Target, kernel_version
 
 MAX_CPUS = 8
-FLAVOURS = ("btf", "kvm", "nohz-full", "rt")
+FLAVOURS = ("btf", "kvm", "nohz-full", "rt", "small")
 VARIABLES = (
     "ACCEL", "APPEND", "ARCH", "ARGS", "BASE", "CONFIG", "DURATION", "FLAVOUR", "FUZZ", "GDB",
     "ICOUNT", "KSRC", "MACHINE", "O", "PACKAGES", "PATCH", "PERF", "PROG", "QEMU_ARGS", "RELEASE",

@@ -137,8 +137,9 @@ def uapi(target: Target) -> str:
 def flavours(target: Target, arches: list[str]) -> str:
     """Kconfig accepts each flavour's fragment."""
     for arch in arches:
-        for name in (*FLAVOURS, "gdb", "stress"):
+        for name in (*FLAVOURS, "gdb"):
             kernel.configure(target.on(arch).flavoured(name))
+        kernel.configure(target.on(arch).flavoured("small").flavoured("stress"))
     return ""
 
 

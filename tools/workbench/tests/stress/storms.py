@@ -48,9 +48,9 @@ def run(options: Options) -> int:
         target, machine = options.on(name)
         if "storms" in parts:
             tests = _tests(options.on(machine.arch)[1].name, seconds, seed)
-            outcomes += runner.boot(target.flavoured("stress"), replace(machine, smp=smp), tests,
-                                    "stress", f"{_cmdline(machine)} PERF_TEST_SEED={seed}",
-                                    memory=2048)
+            checking = target.flavoured("small").flavoured("stress")
+            outcomes += runner.boot(checking, replace(machine, smp=smp), tests, "stress",
+                                    f"{_cmdline(machine)} PERF_TEST_SEED={seed}", memory=2048)
         if "against-stock" in parts:
             outcomes += regression.compare(target, machine)
     return runner.verdict(options.target, outcomes)
