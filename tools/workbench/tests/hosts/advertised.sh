@@ -34,8 +34,9 @@ each_event_counts() {
 	[ ! -s zeros ]
 }
 
+# The groups take turns on the counters, so the work has to outlast a round of them many times over.
 plain_stat_has_all_it_needs() {
-	perf stat chase 64 200000 2>&1 | tee said
+	perf stat chase 64 20000000 2>&1 | tee said
 	grep -E '^ *[0-9,]+ .*cycles' said
 	[ "$(grep -v '<not ' said | grep -c -e 'Leaving out' -e 'nan ')" = 0 ]
 }
