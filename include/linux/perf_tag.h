@@ -7,7 +7,6 @@
 #include <linux/mm_types.h>
 
 struct perf_event;
-struct perf_sample_data;
 
 #ifdef CONFIG_PERF_SAMPLE_TAG
 
