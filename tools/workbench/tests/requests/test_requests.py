@@ -43,6 +43,10 @@ class Requests(Unit):
         self.perf = Perf(perf.on_host(self.target), self.out / "home")
         self.users = Perf(self.perf.program, self.out / "own-home")
 
+    def first(self, percent):
+        """An option that saves converting the whole file."""
+        return "" if self.target.lacks("convert-time") else f"--time 0%-{percent}%"
+
     def table(self, name, keys, options=""):
         """The periods by these keys, over all files of a recording."""
         sums, read = Counter(), self.users if name in ("user", "dwarf") else self.perf
@@ -148,7 +152,8 @@ class Requests(Unit):
         self.assertIn("SAMPLE", self.perf(f"report -f -i {self.out}/pid/data --stat"))
 
     def test_json_has_text_only(self):
-        self.perf(f"data convert -f -i {self.out}/container/data --to-json out.json --time 0%-40%")
+        self.perf(f"data convert -f -i {self.out}/container/data --to-json out.json "
+                  + self.first(40))
         samples = json.loads((self.perf.work / "out.json").read_text())["samples"]
         tagged = next(sample for sample in samples if sample.get("attr:route") == "disk")
         self.assertEqual((tagged["attr:note"], tagged["service"], tagged["cgroup"]),
@@ -184,4 +189,5 @@ class Requests(Unit):
         for label in ("process", "thread", "container", "cgroup", "trace_id", "span_id", "service"):
             self.assertRegex(raw, rf"\b{label}:\[")
         self.assertNotIn(" date:", raw)
-        self.assertRegex(self.pprof("container", "-tags", convert="--tod --time 0%-1%"), "2026-")
+        dated = self.pprof("container", "-tags", convert=f"--tod {self.first(1)}")
+        self.assertIn("2026-", dated)
