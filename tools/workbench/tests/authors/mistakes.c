@@ -53,7 +53,7 @@ static struct mistake {
 	{ "task 1 takes", CLOCK(), AS_NOBODY, .pid = 1 },
 	{ "Only the leader", CLOCK(.pinned = 1), IN_GROUP },
 	{ "same pid, cpu", CLOCK(), IN_GROUP, .cpu = 1 },
-	{ "does not fit", CYCLES(.config = PERF_COUNT_HW_INSTRUCTIONS), IN_FULL_GROUP },
+	{ "does not fit", CYCLES(), IN_FULL_GROUP },
 	{ "RLIMIT_NOFILE is 3", CLOCK(), NO_FILES },
 };
 
