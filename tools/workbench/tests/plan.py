@@ -124,7 +124,7 @@ class Test:
     stock_on: dict[str, str] = field(default_factory=dict)
     # With TOPICS, it runs if all of these are applied. A kselftest with none runs if its file is.
     topics: list[str] = field(default_factory=list)
-    # Per machine or architecture, a pattern for the cases whose feature that one lacks.
+    # Per machine, architecture or flavour, a pattern for the cases whose feature that one lacks.
     # Per topic or feature of a base, one for the cases that need it.
     may_skip: dict[str, str] = field(default_factory=dict)
 
@@ -156,7 +156,7 @@ class Test:
         left_out = set(series.topics()).difference(series.applied_topics())
         return any(re.search(pattern, case) for lacking, pattern in self.may_skip.items()
                    if lacking in (machine, MACHINES[machine].arch, *BASES[target.base].lacks,
-                                  *left_out))
+                                  *left_out, *target.flavours))
 
     def applies_to(self, target: Target) -> bool:
         if any(map(target.lacks, self.uses)):
