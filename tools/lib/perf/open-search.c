@@ -64,6 +64,8 @@ int perf_open_search__try(const struct perf_open_search *search, struct perf_eve
 	int fd;
 
 	attr.size = sizeof(attr);
+	/* On Arm, a disabled member takes no counter unless an exec will enable it. */
+	attr.enable_on_exec |= group_fd != -1 && !attr.disabled && !attr.remove_on_exec;
 	attr.disabled = 1;
 	fd = syscall(__NR_perf_event_open, &attr, search->pid, search->cpu, group_fd,
 		     search->flags);
