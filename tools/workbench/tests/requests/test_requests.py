@@ -161,7 +161,7 @@ class Requests(Unit):
         self.assertEqual(tagged["period"] % 50000, 0)
         self.assertRegex(tagged["date"], r"^2026-01-01T00:\d\d:\d\d\.\d{9}Z$")
 
-    def test_inject_keeps_the_tags_and_for_stock_drops_them(self):
+    def test_inject_keeps_the_tags_or_on_request_drops_them(self):
         (self.out / "injected").mkdir(exist_ok=True)
         self.perf(f"inject -f -b -i {self.out}/pid/data -o {self.out}/injected/data")
         self.assertEqual(self.table("injected", "attr:route"), self.table("pid", "attr:route"))
