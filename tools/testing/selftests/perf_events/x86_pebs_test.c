@@ -85,6 +85,21 @@ static bool pin_to_pebs(struct core_pmu *pmu)
 	return !event_errno(&attr);
 }
 
+/* The kernel takes an unstable one off this list. */
+static bool tsc_is_stable(void)
+{
+	FILE *file = fopen("/sys/devices/system/clocksource/clocksource0/available_clocksource",
+			   "r");
+	char names[256] = "";
+
+	if (file) {
+		if (!fgets(names, sizeof(names), file))
+			names[0] = '\0';
+		fclose(file);
+	}
+	return strstr(names, "tsc");
+}
+
 FIXTURE(clock) {
 	struct timex before;
 	bool tai_set;
@@ -141,6 +156,8 @@ static void check_times(struct __test_metadata *_metadata, FIXTURE_DATA(clock) *
 
 	if (!pin_to_pebs(&pmu))
 		SKIP(return, "no PEBS");
+	if (!tsc_is_stable())
+		SKIP(return, "with an unstable TSC, records have no times of their own");
 	attr = pebs_attr(&pmu, PERF_SAMPLE_TIME);
 	attr.use_clockid = 1;
 	attr.clockid = clock;
