@@ -20,9 +20,6 @@
 static_assert(PERF_RECORD_MAX <= PERF_RECORD_CLOCK,
 	      "this kernel has another use for the value of PERF_RECORD_CLOCK");
 
-/* An overwritten buffer is told again this many times on each round. */
-#define REPEATS		8
-
 struct clock_record {
 	struct perf_event_header header;
 	u64 monotonic, monotonic_raw, realtime, boottime, tai;
@@ -62,15 +59,21 @@ static void reading_of_time(struct perf_clock_reading *reading, unsigned long nr
 	reading->raw -= now - reading->mono;
 }
 
-static noinline void read_clocks(struct perf_clock_reading *reading,
-				 const struct perf_sample_data *data, struct perf_event *event)
+static void read_clocks(struct perf_clock_reading *reading,
+			const struct perf_sample_data *data, struct perf_event *event)
 {
 	unsigned long nr = perf_clock_latest();
 
 	if (data->sample_flags & PERF_SAMPLE_INSTANT) {
+		unsigned long left = min(nr, PERF_CLOCK_KNOWN);
+
+		while (--left &&
+		       !perf_clock_has_dated(perf_clock_entry(nr), data, event->attr.clockid))
+			nr--;
+
 		reading->mono = data->instant.mono;
 		reading->raw = data->instant.raw;
-		reading->entry = perf_clock_entry_at(reading->mono);
+		reading->entry = perf_clock_entry(nr);
 		return;
 	}
 
@@ -82,61 +85,11 @@ static noinline void read_clocks(struct perf_clock_reading *reading,
 		reading_of_time(reading, nr, event->attr.clockid, data->time);
 }
 
-/* Whether a record is of the epoch of entry @nr, as far as shows without reading a clock. */
-static bool is_of_epoch(unsigned long nr, const struct perf_sample_data *data, clockid_t clock)
+/* perf_clock_record_due() for a buffer that was last told of epoch @told: read the clocks. */
+unsigned int __perf_clock_record_due(struct perf_buffer *rb, const struct perf_sample_data *data,
+				     struct perf_event *event, struct perf_clock_reading *reading,
+				     unsigned long told)
 {
-	const struct perf_clock_entry *entry = perf_clock_entry(nr);
-	u64 before;
-
-	if (data->sample_flags & PERF_SAMPLE_INSTANT)
-		return data->instant.mono >= entry->start;
-
-	if (!(data->sample_flags & PERF_SAMPLE_TIME))
-		return true;
-
-	if (clock == CLOCK_MONOTONIC)
-		return data->time >= entry->start;
-
-	if (clock == CLOCK_MONOTONIC_RAW)
-		return false;
-
-	if (entry->epoch == 1 || nr - entry->epoch >= PERF_CLOCK_KNOWN - 1)
-		return true;
-
-	/* The clock never read this before the jump, even if it learnt of that late. */
-	before = perf_clock_offset(perf_clock_entry(entry->epoch - 1), clock);
-	return data->time >= entry->start + NSEC_PER_SEC +
-			     max_t(s64, before, perf_clock_offset(entry, clock));
-}
-
-static bool is_about_to_be_overwritten(struct perf_buffer *rb)
-{
-	long written = local_read(&rb->head) - rb->clock_head;
-
-	return rb->overwrite && abs(written) >= perf_data_size(rb) / REPEATS;
-}
-
-/**
- * perf_clock_record_due - say whether a record needs a PERF_RECORD_CLOCK before it
- * @rb: a buffer that has asked for them
- * @data: of the record
- * @event: the event that writes it
- * @reading: set for perf_clock_record_output(), if one is due
- *
- * Call this anew for each attempt to reserve space, after reading rb->head.
- *
- * Return: The bytes to reserve for it, or 0.
- */
-unsigned int perf_clock_record_due(struct perf_buffer *rb, const struct perf_sample_data *data,
-				   struct perf_event *event, struct perf_clock_reading *reading)
-{
-	unsigned long told = is_about_to_be_overwritten(rb) ? 0 : READ_ONCE(rb->clock_epoch);
-	unsigned long nr = perf_clock_latest();
-
-	if (likely(told == perf_clock_entry(nr)->epoch &&
-		   is_of_epoch(nr, data, event->attr.clockid)))
-		return 0;
-
 	read_clocks(reading, data, event);
 	if (reading->entry->epoch == told)
 		return 0;
