@@ -85,7 +85,7 @@ static inline u64 perf_clock_rate(s64 ns, u64 counts)
 /* What a clock read @age counts before it read @ns. It cannot be asked for the future. */
 static inline u64 perf_clock_before(u64 ns, u64 rate, s64 age)
 {
-	return ns - mul_u64_u64_shr(max_t(s64, age, 0), rate, 32);
+	return unlikely(age < 0) ? ns : ns - mul_u64_u64_shr(age, rate, 32);
 }
 
 void perf_clock_follow(void);

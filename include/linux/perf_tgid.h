@@ -67,7 +67,7 @@ static inline void perf_tgid_of_task(struct perf_event *event, struct task_struc
 	/* An inherited event has the namespace of whoever forked. */
 	struct pid_namespace *ns = (event->parent ?: event)->ns;
 
-	if (ns == &init_pid_ns || task_pid_nr_ns(task, ns))
+	if (likely(ns == &init_pid_ns) || task_pid_nr_ns(task, ns))
 		*entry = task->perf_tgid;
 	else
 		*entry = (struct perf_tgid_entry){};

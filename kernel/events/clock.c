@@ -156,8 +156,9 @@ const struct perf_clock_entry *perf_clock_entry_at(u64 mono)
 }
 
 /* For a count from before all entries that are left, this is the oldest span. */
-static noinline void find_span(struct span *span, u64 count, unsigned long latest)
+static void find_span(struct span *span, u64 count)
 {
+	unsigned long latest = perf_clock_latest();
 	unsigned long left = min(latest, PERF_CLOCK_KNOWN), nr = latest;
 	const struct perf_clock_point *start;
 
@@ -176,30 +177,12 @@ static noinline void find_span(struct span *span, u64 count, unsigned long lates
 	span->raw_rate = perf_clock_rate(span->end.raw - start->raw, span->counts);
 }
 
-/**
- * perf_sample_save_instant - date a sample that hardware has held
- * @data: the sample
- * @event: its event
- * @count: what get_cycles() was when it was taken. That has to be the same on all CPUs.
- *
- * Context: Any with preemption off, including NMI.
- */
-void perf_sample_save_instant(struct perf_sample_data *data, struct perf_event *event, u64 count)
+static __always_inline void save_instant(struct perf_sample_data *data, struct perf_event *event,
+					 u64 count, const struct span *span, bool is_nested)
 {
-	/* An NMI has interrupted another sample. */
-	bool is_nested = __this_cpu_read(last_span_busy);
-	unsigned long latest = perf_clock_latest();
-	struct span own __uninitialized;
-	struct span *span = is_nested ? &own : this_cpu_ptr(&last_span);
-	u64 mono, raw;
+	u64 raw = perf_clock_before(span->end.raw, span->raw_rate, span->end.count - count);
+	u64 mono = perf_clock_before(span->end.mono, span->mono_rate, span->end.count - count);
 
-	__this_cpu_write(last_span_busy, true);
-	barrier();
-	if (is_nested || span->generation != latest || span->end.count - count >= span->counts)
-		find_span(span, count, latest);
-
-	raw = perf_clock_before(span->end.raw, span->raw_rate, span->end.count - count);
-	mono = perf_clock_before(span->end.mono, span->mono_rate, span->end.count - count);
 	data->time = raw + span->local;
 	barrier();
 	__this_cpu_write(last_span_busy, is_nested);
@@ -216,4 +199,47 @@ void perf_sample_save_instant(struct perf_sample_data *data, struct perf_event *
 	data->instant.mono = mono;
 	data->instant.raw = raw;
 	data->sample_flags |= PERF_SAMPLE_INSTANT;
+}
+
+/* An NMI has interrupted another sample, which may be changing last_span. */
+static noinline void save_nested_instant(struct perf_sample_data *data, struct perf_event *event,
+					 u64 count)
+{
+	struct span span;
+
+	find_span(&span, count);
+	save_instant(data, event, count, &span, true);
+}
+
+static noinline void save_instant_of_new_span(struct perf_sample_data *data,
+					      struct perf_event *event, u64 count)
+{
+	struct span *span = this_cpu_ptr(&last_span);
+
+	find_span(span, count);
+	save_instant(data, event, count, span, false);
+}
+
+/**
+ * perf_sample_save_instant - date a sample that hardware has held
+ * @data: the sample
+ * @event: its event
+ * @count: what get_cycles() was when it was taken. That has to be the same on all CPUs.
+ *
+ * Context: Any with preemption off, including NMI.
+ */
+void perf_sample_save_instant(struct perf_sample_data *data, struct perf_event *event, u64 count)
+{
+	struct span *span = this_cpu_ptr(&last_span);
+
+	if (unlikely(__this_cpu_read(last_span_busy)))
+		return save_nested_instant(data, event, count);
+
+	__this_cpu_write(last_span_busy, true);
+	barrier();
+	if (unlikely(span->generation != perf_clock_latest() ||
+		     span->end.count - count >= span->counts))
+		return save_instant_of_new_span(data, event, count);
+
+	save_instant(data, event, count, span, false);
 }

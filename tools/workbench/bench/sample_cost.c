@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
+ * Usage: sample_cost [SCENE]
+ *
  * Prints "name instructions" for what a page fault sample costs, over the same
  * event only counting, and for paths that no event is open on. It needs one
  * instruction per nanosecond. A measure that the kernel refuses is left out.
@@ -153,7 +155,7 @@ static void measure_without_events(void)
 	wait(NULL);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
 	struct scene scenes[] = {
 		{ "ip", PERF_SAMPLE_IP },
@@ -172,10 +174,14 @@ int main(void)
 	setbuf(stdout, NULL);
 	if (!marks_init())
 		err(1, "mmap");
-	measure_without_events();
+	if (argc == 1)
+		measure_without_events();
 	for (int i = 0; i < sizeof(scenes) / sizeof(*scenes); i++) {
-		pid_t pid = fork();
+		pid_t pid;
 
+		if (argc > 1 && strcmp(argv[1], scenes[i].name))
+			continue;
+		pid = fork();
 		if (!pid)
 			_exit(measure((long)&scenes[i]));
 		if (wait_exit(pid))
