@@ -275,13 +275,13 @@ TEST_F(tag, perfmon_is_not_enough)
 	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3 };
 	struct __user_cap_data_struct caps[2] = {};
 	pid_t pids[3];
-	int go;
+	int go[3];
 
 	if (geteuid())
 		SKIP(return, "needs root");
-	pids[0] = fork_target(become_privileged, &go);
-	pids[1] = fork_target(become_undumpable, &go);
-	pids[2] = fork_target(become_another_user, &go);
+	pids[0] = fork_target(become_privileged, &go[0]);
+	pids[1] = fork_target(become_undumpable, &go[1]);
+	pids[2] = fork_target(become_another_user, &go[2]);
 
 	caps[CAP_TO_INDEX(CAP_PERFMON)].permitted = CAP_TO_MASK(CAP_PERFMON);
 	caps[CAP_TO_INDEX(CAP_PERFMON)].effective = CAP_TO_MASK(CAP_PERFMON);
@@ -289,6 +289,12 @@ TEST_F(tag, perfmon_is_not_enough)
 	ASSERT_EQ(0, syscall(__NR_capset, &header, caps));
 	for (int i = 0; i < 3; i++)
 		EXPECT_EQ(EPERM, set_in(pids[i]));
+
+	/* They end with a fault, which the next case must not see. */
+	for (int i = 3; i--;) {
+		close(go[i]);
+		EXPECT_EQ(0, wait_exit(pids[i]));
+	}
 }
 
 static int outside[2], inside[2];
