@@ -45,6 +45,8 @@ static const struct simd_rule sme_rules[] = {
 
 /* Bit 31 is clear. */
 static const struct simd_rule sve_data_rules[] = {
+	{ 0xff200000, 0x65200000, SVE_PRED },	/* fmla; first, as the commonest */
+	{ 0xff200000, 0x04000000, SVE_PRED },	/* predicated integer; likewise */
 	{ 0xffa0f800, 0x04205800, SME_UNPRED },	/* addsvl, addspl */
 	{ 0xfffff800, 0x04bf5800, SME_UNPRED },	/* rdsvl */
 	{ 0xbf200000, 0x04200000, SVE_UNPRED },	/* arithmetic, counts, indexed multiply */
@@ -90,6 +92,7 @@ static const struct simd_rule ldst_register_rules[] = {
 /* All rows but the first are about Q=0, which alone does not mean 64 bits. */
 static const struct simd_rule asimd_vector_rules[] = {
 	{ 0x40000000, 0x40000000, ASIMD(128) },	/* Q=1, SHA-512, SM3, SM4 */
+	{ 0xdf200400, 0x0e200400, ASIMD(64) },	/* three of one shape; the commonest */
 	{ 0xfff8fc00, 0x2f00e400, SCALAR },	/* movi d */
 	{ 0xdff80400, 0x0f000400, ASIMD(64) },	/* modified immediate */
 	{ 0xdf80c400, 0x0f008400, ASIMD(128) },	/* shrn, sshll */

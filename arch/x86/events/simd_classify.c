@@ -75,7 +75,9 @@ struct form {
 	u8 regs;
 	u8 does;
 	u8 lanes;
-	u8 order : 6, untyped : 1, selects : 1;
+	u8 order;
+	bool untyped;
+	bool selects;
 };
 
 /* The mandatory prefixes, as numbered by VEX.pp */

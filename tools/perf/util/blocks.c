@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <strings.h>
 #include <api/fs/fs.h>
 #include <linux/kernel.h>
 
@@ -20,10 +21,19 @@
 /* No core takes more branches in a second. Throttling would cost tight loops their samples. */
 #define MOST_BRANCHES	10000000000ULL
 
+static const char * const names[] = { "br_inst_retired.near_taken", "pc_write_retired" };
+
+bool blocks__is_event(const char *name)
+{
+	for (size_t i = 0; name && i < ARRAY_SIZE(names); i++) {
+		if (!strcasecmp(name, names[i]))
+			return true;
+	}
+	return false;
+}
+
 static const char *taken_branches(struct perf_pmu *pmu)
 {
-	static const char * const names[] = { "br_inst_retired.near_taken", "pc_write_retired" };
-
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		if (perf_pmu__have_event(pmu, names[i]))
 			return names[i];
