@@ -38,7 +38,9 @@ each_event_counts() {
 plain_stat_has_all_it_needs() {
 	perf stat chase 64 20000000 2>&1 | tee said
 	grep -E '^ *[0-9,]+ .*cycles' said
-	[ "$(grep -v '<not ' said | grep -c -e 'Leaving out' -e 'nan ')" = 0 ]
+	[ "$(grep -c -e 'Leaving out' -e 'nan ' said)" = 0 ]
+	# A kind of core that has not run the program has no share of bad speculation.
+	[ "$(grep -c tma_bad_speculation said)" -le "$(grep -cE '^ *[0-9,]+ .*cycles' said)" ]
 }
 
 # The sizes in tcg-cache-model.rst. Arm's are in no table that Linux reads.
