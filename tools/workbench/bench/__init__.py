@@ -3,6 +3,7 @@
 
 from ..options import Options
 from . import (
+    commands,
     container_lookup,
     emulator_cost,
     idle_time,
@@ -15,6 +16,7 @@ from . import (
 )
 
 BENCHMARKS = {
+    "commands": commands.run,
     "container-lookup": container_lookup.run,
     "idle-time": idle_time.run,
     "interrupt-cost": interrupt_cost.others,
@@ -24,6 +26,7 @@ BENCHMARKS = {
     "qemu-x86": emulator_cost.x86,
     "report-cost": report_cost.run,
     "sample-cost": sample_cost.run,
+    "sample-profile": interrupt_cost.profiles,
     "simd": simd.run,
     "spe-cost": spe_cost.run,
     "wait-cost": wait_cost.run,

@@ -27,17 +27,17 @@ BRANCHES = (
     Row("calls, half filtered, summed", "skylake", "calls-summed", 0.35, "calls"),
     Row("-b on a loop", "skylake", "branches", 0.35),
     Row("-b on awk", "skylake", "branches-program", 0.5, stepped=False),
-    Row("-b on a loop", "sapphire-rapids", "branches", 0.8),
-    Row("-b on awk", "sapphire-rapids", "branches-program", 0.8, stepped=False),
-    Row("-b on a loop", "max-brbe", "branches", 0.8),
-    Row("-b on awk", "max-brbe", "branches-program", 0.8, stepped=False),
+    Row("-b on a loop", "sapphire-rapids", "branches", 0.7),
+    Row("-b on awk", "sapphire-rapids", "branches-program", 0.7, stepped=False),
+    Row("-b on a loop", "max-brbe", "branches", 0.7),
+    Row("-b on awk", "max-brbe", "branches-program", 0.7, stepped=False),
 )
 OTHERS = (
     Row("PEBS, TGID on the wall clock", "skylake-pebs", "pebs-wall", 0.25, "pebs-monotonic", False),
     Row("PEBS, TGID on the wall clock", "sapphire-rapids", "pebs-wall", 0.25, "pebs-monotonic",
         False),
-    Row("call chain of 16", "skylake", "chain", 0.75),
-    Row("call chain of 16", "max", "chain", 0.75),
+    Row("call chain of 16", "skylake", "chain", 0.7),
+    Row("call chain of 16", "max", "chain", 0.7),
 )
 
 
@@ -55,12 +55,16 @@ def _measure(target: Target, machine: Machine, scene: str, stepped: bool) -> tup
     return float(instructions), entries, str(accesses)
 
 
+def _applies(target: Target, machine: Machine, options: Options) -> bool:
+    has_driver = machine.name != "max-brbe" or not target.lacks("brbe")
+    return machine.arch in options.arches and has_driver
+
+
 def _table(rows: tuple[Row, ...], options: Options) -> None:
     print(f"{'ours / stock':46}{'entries':>12}{'MSRs':>10}{'instructions':>15}{'ratio':>7}  target")
     for row in rows:
         target, machine = options.on(row.machine)
-        has_driver = machine.name != "max-brbe" or not target.lacks("brbe")
-        if machine.arch not in options.arches or not has_driver:
+        if not _applies(target, machine, options):
             continue
         ours = _measure(target.patched(), machine, row.scene, row.stepped)
         stock = _measure(target.stock(), machine, row.stock_scene or row.scene, row.stepped)
@@ -76,3 +80,14 @@ def branches(options: Options) -> None:
 
 def others(options: Options) -> None:
     _table(OTHERS, options)
+
+
+def profiles(options: Options) -> None:
+    """Where the instructions of one interrupt go."""
+    for row in (*OTHERS, *BRANCHES):
+        target, machine = options.on(row.machine)
+        if row.stepped and _applies(target, machine, options):
+            trace = stepper.one_sample(build.image(target), machine, job(target, row.scene))
+            print(f"{row.machine}, {row.title}: {trace.functions.total()}")
+            for name, instructions in trace.functions.most_common(12):
+                print(f"{instructions:8}  {name}")

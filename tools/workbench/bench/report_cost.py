@@ -94,10 +94,11 @@ def run(options: Options) -> None:
                     for _ in range(REPEATS)]
             base, same, more = (min(each) for each in zip(*runs, strict=True))
             for title, cost, against, most in (
-                ("stock file / stock perf", same, base, 1.02),
-                ("all new fields / that", more, base, 1.15),
-                ("ten times as many / one", _cost(ours, command, large), more, 11),
+                ("stock file / stock perf", same, base, (1.0, 1.0)),
+                ("all new fields / none", more, same, (1.1, 1.25)),
+                ("ten times as many / one", _cost(ours, command, large), more, (11, 11)),
             ):
                 ratios = (cost[0] / against[0], cost[1] / against[1])
+                met = ratios[0] <= most[0] and ratios[1] <= most[1]
                 print(f"{name:8}{title:30}{cost[0]:8.2f}{cost[1]:7.0f}{ratios[0]:7.2f}"
-                      f"{ratios[1]:7.2f}  {most} {'met' if max(ratios) <= most else 'MISSED'}")
+                      f"{ratios[1]:7.2f}  {most[0]}, {most[1]} {'met' if met else 'MISSED'}")

@@ -18,7 +18,7 @@ ROWS = (
     ("that, against a BPF program", "tgid", "ours", "bpf", 0.9),
     ("that plus TASK_ID and clock records", "all", "stock", "basic", 0.6),
     ("a tag of 28 bytes, against none", "tag", "ours", "basic", None),
-    ("fork and exit, no event open", "fork", "stock", "fork", 1.002),
+    ("fork and exit, no event open", "fork", "stock", "fork", 1.001),
     ("context switch, no event open", "switch", "stock", "switch", 1.002),
     ("100 threads against 10", "threads-100", "ours", "threads-10", None),
     ("10 events against 1", "events-10", "ours", "tgid", None),

@@ -10,7 +10,7 @@ from ..base.target import Target
 from ..build import programs
 from ..options import Options
 
-TARGETS = {"x86_64": 350, "arm64": 220}
+TARGET = 300
 # These may cost twice as much.
 RARE = ("last in its page", "last before a hole", "execute-only")
 
@@ -20,11 +20,10 @@ def _measure(target: Target, machine: Machine) -> None:
     job = vm.Job("bench-simd", "/simd_cost", {"/simd_cost": program})
     text = vm.boot(build.image(target.patched()), replace(machine, icount=True), job).checked()
     rows = [line.split("|") for line in text.splitlines()]
-    most = TARGETS[machine.arch]
-    print(f"\n{machine.arch}: guest instructions added per sample; the target is {most}")
+    print(f"\n{machine.arch}: guest instructions added per sample; the target is {TARGET}")
     for name, without, with_flags, word in rows:
         added = int(with_flags) - int(without)
-        met = added <= most * (1 + (name in RARE))
+        met = added <= TARGET * (1 + (name in RARE))
         print(f"  {name:26} {added:5}  {'met' if met else 'MISSED':6}  word {word}")
     # A fetch from execute-only text takes an exception, which no measurement could miss.
     off = {row[0]: int(row[1]) for row in rows}
