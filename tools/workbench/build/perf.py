@@ -68,8 +68,9 @@ def objects(
 ) -> list[Path]:
     """Compile, of these files of the kernel tree top, perf's that need no optional library."""
     packages.require("libzstd-dev")
+    left_out = NOT_LEAN + "|symbol-elf" * ("NO_LIBELF=1" in options)
     wanted = [out / object_of(path) for path in paths
-              if re.fullmatch(r"tools/perf/.*\.c", path) and not re.search(NOT_LEAN, path)]
+              if re.fullmatch(r"tools/perf/.*\.c", path) and not re.search(left_out, path)]
     # A single object does not wait for libsymbol to install its header.
     command = _command(target, top, out, *COMMON, *LEAN, f"EXTRA_CFLAGS=-I{top}/tools/lib",
                        *options)

@@ -129,7 +129,7 @@ TEST_F(ref, rdpmc_outlasts_another_user)
 	struct perf_event_mmap_page *page = mmap(NULL, 4096, PROT_READ, MAP_SHARED, fd, 0);
 	__u32 index;
 
-	ASSERT_NE(MAP_FAILED, page);
+	ASSERT_TRUE(page != MAP_FAILED);
 	index = page->index;
 	other = event_open(&self->attr, -1, self->pmu.cpu, -1);
 	usleep(10000);
