@@ -36,7 +36,7 @@ each_event_counts() {
 
 # The groups take turns on the counters, so the work has to outlast a round of them many times over.
 plain_stat_has_all_it_needs() {
-	perf stat chase 64 20000000 2>&1 | tee said
+	taskset -c 0 perf stat chase 64 20000000 2>&1 | tee said
 	grep -E '^ *[0-9,]+ .*cycles' said
 	[ "$(grep -c -e 'Leaving out' -e 'nan ' said)" = 0 ]
 	# A kind of core that has not run the program has no share of bad speculation.
