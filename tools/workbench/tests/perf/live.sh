@@ -58,7 +58,7 @@ says() {
 
 stock_kernel_is_told_apart() {
 	series=no
-	grep -qw perf_clock_record_due /proc/kallsyms && series=yes
+	grep -qw perf_clock_record_output /proc/kallsyms && series=yes
 	says "--sample-tgid: this kernel does not support" -e cpu-clock --sample-tgid
 	says "--sample-simd: this kernel does not support" -e cpu-clock --sample-simd
 	says "--sample-task-id: this kernel does not support" -e cpu-clock --sample-task-id
