@@ -17,7 +17,7 @@ union perf_branch_words {
 };
 
 /* The flags in which bit field @name is 1, as a constant. A multiple has another value there. */
-#define BRANCH_FLAG(name)	((union perf_branch_words){ .entry.name = 1 }.flags)
+#define BRANCH_FLAG(name)	(((union perf_branch_words){ .entry.name = 1 }).flags)
 
 static __always_inline void
 perf_branch_entry_set(struct perf_branch_entry *entry, u64 from, u64 to, u64 flags)
