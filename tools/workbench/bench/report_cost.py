@@ -68,13 +68,12 @@ def export(options: Options) -> None:
     with tempfile.TemporaryDirectory(dir=target.dir) as directory:
         path = Path(directory, "stacks")
         convert = ["data", "convert", "-f", "--to-pprof", f"{directory}/out"]
-        print(" samples  pprof, s  script, s  ratio  MiB beside the file")
+        print(" samples  pprof, s  script, s  ratio  peak MiB")
         for samples in (SAMPLES // 10, SAMPLES):
             _write_stacks(path, samples)
             seconds, peak = _cost(ours, convert, path)
             against = _cost(ours, ["script"], path)[0]
-            print(f"{samples:8}{seconds:10.2f}{against:11.2f}{seconds / against:7.2f}"
-                  f"{peak - path.stat().st_size / 2**20:21.0f}")
+            print(f"{samples:8}{seconds:10.2f}{against:11.2f}{seconds / against:7.2f}{peak:10.0f}")
 
 
 def run(options: Options) -> None:

@@ -22,6 +22,7 @@
 #include <linux/zalloc.h>
 #include <perf/threadmap.h>
 
+#include "perf-sys.h"
 #include "util/cgroup.h"
 #include "util/debug.h"
 #include "util/event.h"
@@ -189,6 +190,25 @@ static bool is_in_cgroup(const char *task, const char *cgroup)
 	return is_in;
 }
 
+/* Whether thread @tid is in a wait of that kind now. A count includes the wait under way. */
+static bool is_in_wait(pid_t tid, u64 kind)
+{
+	struct perf_event_attr attr = {
+		.type = evsel__next(running)->core.attr.type, .size = sizeof(attr),
+		.config = kind, .exclude_kernel = 1,
+	};
+	int fd = sys_perf_event_open(&attr, tid, -1, -1, PERF_FLAG_FD_CLOEXEC);
+	u64 count;
+	bool is_in;
+
+	if (fd < 0)
+		return false;
+
+	is_in = readn(fd, &count, sizeof(count)) == sizeof(count) && count;
+	close(fd);
+	return is_in;
+}
+
 /* @task is a directory /proc/PID/task/TID. */
 static void note_waiter(const char *task, u64 from, u64 to)
 {
@@ -211,9 +231,14 @@ static void note_waiter(const char *task, u64 from, u64 to)
 	    (only_uid != (uid_t)-1 && (stat(task, &owner) || owner.st_uid != only_uid)))
 		return;
 
-	/* /proc does not tell I/O wait from other sleep that no signal can end. */
-	waiter.kind = state == 'R' ? PERF_WAIT_RUNNABLE :
-		      state == 'D' ? PERF_WAIT_IO : PERF_WAIT_SLEEP;
+	/* D mostly means I/O and S mostly does not, but /proc cannot tell. */
+	if (state == 'R')
+		waiter.kind = PERF_WAIT_RUNNABLE;
+	else if (state == 'D')
+		waiter.kind = is_in_wait(waiter.tid, PERF_WAIT_SLEEP) ? PERF_WAIT_SLEEP :
+									PERF_WAIT_IO;
+	else
+		waiter.kind = is_in_wait(waiter.tid, PERF_WAIT_IO) ? PERF_WAIT_IO : PERF_WAIT_SLEEP;
 
 	text = read_file(task, "syscall");
 	at = text ? strrchr(text, ' ') : NULL;

@@ -24,6 +24,7 @@ def _programs(target: Target, out: Path) -> Files:
     made: dict[str, list[str | Path]] = {
         "/bin/server": ["-rdynamic", server, context],
         "/bin/bare": [server],
+        "/bin/held": [SUITE / "held.c"],
         "/lib/context-traditional.so": [*library, f"-mtls-dialect={trad}"],
         "/lib/context-descriptor.so": [*library, f"-mtls-dialect={desc}", "-Wl,--hash-style=sysv"],
         "/lib/context-initial-exec.so": [*library, "-ftls-model=initial-exec"],

@@ -81,4 +81,8 @@ sleeper=$!
 record sleeper -p $sleeper sleep 0.3
 record paused -p $sleeper -D 100-200,400-600
 kill $sleeper
+held >/tmp/up &
+read -r child </tmp/up
+record held -p $! sleep 0.3
+kill -KILL $! "$child"
 record command -g sleep 0.3

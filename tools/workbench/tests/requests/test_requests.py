@@ -126,6 +126,9 @@ class Requests(Unit):
         self.assertAlmostEqual(self.table("sleeper", "state")["sleep"], 330 * MS, delta=30 * MS)
         self.assertAlmostEqual(self.table("paused", "state")["sleep"], 300 * MS, delta=30 * MS)
 
+    def test_an_unfinished_wait_in_state_d_is_not_taken_for_io(self):
+        self.assertEqual(set(self.table("held", "state")), {"sleep"})
+
     def test_idle_threads_are_set_apart_and_a_command_is_not(self):
         first, idle = self.perf(f"report -f -i {self.out}/container/data --stdio -g none"
                                 ).split("'idle sleep (ns)'")
