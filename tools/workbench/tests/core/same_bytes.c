@@ -179,6 +179,8 @@ int main(void)
 			attr.sample_period = 1;
 			attr.exclude_kernel = 0;
 			attr.exclude_user = 1;
+			/* The end of the kernel's text has small pages, and it moves. */
+			attr.sample_type &= ~PERF_SAMPLE_CODE_PAGE_SIZE;
 		}
 		if (filter)
 			attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | filter |
