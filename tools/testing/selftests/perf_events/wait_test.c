@@ -7,6 +7,7 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "../kselftest_harness.h"
@@ -164,22 +165,44 @@ TEST_F(wait, with_task_clock_it_is_the_elapsed_time)
 	EXPECT_LT(0, event_count(fds[3]));
 }
 
-static void spin_a_while(void)
+static long switches(bool only_to_sleep)
 {
-	spin_ns(NAP);
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_nvcsw + (only_to_sleep ? 0 : usage.ru_nivcsw);
+}
+
+/* Only stretches without a switch count. CPU time would include a part of each switch. */
+static void hold_the_cpu(void)
+{
+	for (__u64 held = 0; held < NAP;) {
+		long before = switches(false);
+		__u64 start = now(), length;
+
+		do
+			length = now() - start;
+		while (length < MS / 10);
+		held += switches(false) == before ? length : 0;
+	}
 }
 
 TEST_F(wait, beside_a_rival_it_is_runnable)
 {
-	pid_t rival = stopped_child(spin_a_while);
+	pid_t rival = stopped_child(hold_the_cpu);
 	int runnable = count(PERF_WAIT_RUNNABLE, 0), asleep = count(PERF_WAIT_SLEEP, 0);
+	long sleeps = switches(true);
 	__u64 slept = event_count(asleep);
 
 	kill(rival, SIGCONT);
 	while (!waitpid(rival, NULL, WNOHANG))
 		;
 	EXPECT_LE(LESS(NAP), event_count(runnable));
-	EXPECT_EQ(slept, event_count(asleep));
+
+	/* With PREEMPT_RT, the locks of waitpid() can sleep. */
+	slept = event_count(asleep) - slept;
+	if (switches(true) == sleeps)
+		EXPECT_EQ(0, slept);
 }
 
 TEST_F(wait, under_way_counts_while_enabled)
