@@ -89,7 +89,7 @@ static struct perf_event_header *header_at(struct mmap *map, u64 at)
 static void copy_record(struct mmap *map, u64 at, void *to, size_t most)
 {
 	size_t size = min_t(size_t, header_at(map, at)->size, most);
-	size_t first = min_t(size_t, size, map->core.mask + 1 - (at & map->core.mask));
+	size_t first = min_t(size_t, size, (map->core.mask + 1 - (at & map->core.mask)));
 
 	memcpy(to, header_at(map, at), first);
 	memcpy(to + first, header_at(map, 0), size - first);
