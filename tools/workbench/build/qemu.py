@@ -36,7 +36,8 @@ def ninja(work: tree.Tree, what: str, *targets: str) -> Path:
     meson = Suite("trixie", "amd64").unpacked("meson") / "usr/lib/python3/dist-packages"
     env = ccache_env(top) | {"PYTHONPATH": str(meson)}
     with outdated(top / "configured", digest(*OPTIONS, *DEVICES.values())) as due:
-        if due:
+        # ninja deletes that file if it is interrupted while it writes it anew.
+        if due or not (out / "build.ninja").exists():
             for name, devices in DEVICES.items():
                 write_if_changed(top / f"{name}.mak", devices.encode())
             out.mkdir(exist_ok=True)
