@@ -2,8 +2,13 @@
 # SPDX-License-Identifier: GPL-2.0
 # Runs the tests that Linux already has, and prints "name|result".
 # Why one of perf's did not pass goes to standard error.
-rate=/proc/sys/kernel/perf_event_max_sample_rate
-usual_rate=$(cat $rate)
+usual_rate=$(cat /proc/sys/kernel/perf_event_max_sample_rate)
+
+# The kernel refuses a new rate while it does not watch the samples' CPU time.
+set_rate() {
+	sysctl -q -w kernel.perf_cpu_time_max_percent=25 kernel.perf_event_max_sample_rate="$1" \
+		kernel.perf_cpu_time_max_percent=0 || exit
+}
 
 for test in /old/*; do
 	timeout -s KILL 60 "$test" >log 2>&1 && verdict=Ok || verdict=FAILED
@@ -20,8 +25,8 @@ while read -r number name; do
 	# These start perf once for each of thousands of vendor events, which takes hours here.
 	'perf all '*) continue ;;
 	# At perf's own frequency, an emulated CPU does little but write branch stacks.
-	*LBR* | *'branch stack'*) echo 300 >$rate ;;
-	*) echo "$usual_rate" >$rate ;;
+	*LBR* | *'branch stack'*) set_rate 300 ;;
+	*) set_rate "$usual_rate" ;;
 	esac
 	timeout -s KILL 300 perf test -v "$number" >log 2>&1 </dev/null
 	result=$(sed -n 's/^ *[0-9. ]*:.*: \(Ok\|Skip\|FAILED\).*/\1/p' log | sort | uniq -c | xargs)
