@@ -17,7 +17,7 @@
 
 #define MAX_KNOWN	8192
 /* How long the store is taken to have no room for a file. */
-#define RETRY_AFTER	(10 * NSEC_PER_SEC)
+#define RETRY_AFTER	(10ULL * NSEC_PER_SEC)
 
 /* The files that have been seen, by the hash of their key and by their last use. */
 static struct intlist *by_key;

@@ -38,7 +38,7 @@
 
 #define MAX_PAGES	128
 #define TARGET_PERIOD	(100 * NSEC_PER_MSEC)
-#define COLLECT_PERIOD	(5 * NSEC_PER_SEC)
+#define COLLECT_PERIOD	(5ULL * NSEC_PER_SEC)
 /* A container's file system may never answer. This is how long nothing at all may happen. */
 #define PATIENCE_MS	20000
 
