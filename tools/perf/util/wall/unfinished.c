@@ -53,6 +53,8 @@ static uid_t only_uid;
 static bool is_enabled;
 /* When that was, by rdclock(). */
 static u64 enabled_at;
+/* The start time of perf itself, in /proc/PID/stat. */
+static u64 own_birth;
 static struct waiter *waiters;
 static size_t nr_waiters, waiters_room;
 
@@ -173,6 +175,24 @@ static char *read_file(const char *task, const char *name)
 	return filename__read_str(path, &text, &size) ? NULL : text;
 }
 
+/* Returns the state. */
+static char read_stat(const char *task, u64 *born, int *cpu)
+{
+	char *text = read_file(task, "stat"), *at = text ? strrchr(text, ')') : NULL;
+	char state = at && at[1] ? at[2] : 'X';
+
+	/* The state is the third field, the start time the 22nd and the CPU the 39th. */
+	*born = 0;
+	for (int field = 3; at && field <= 39; field++) {
+		at = strchr(at + 1, ' ');
+		if (at && field == 22)
+			*born = strtoull(at, NULL, 10);
+	}
+	*cpu = at ? atoi(at) : -1;
+	free(text);
+	return state;
+}
+
 static bool is_in_cgroup(const char *task, const char *cgroup)
 {
 	char *text = read_file(task, "cgroup"), *at;
@@ -209,22 +229,30 @@ static bool is_in_wait(pid_t tid, u64 kind)
 	return is_in;
 }
 
+static bool is_cpu_wide(void)
+{
+	return perf_thread_map__pid(running->core.threads, 0) < 0;
+}
+
+/* The fork of a young thread may still be in a ring. */
+static bool may_be_recorded(long tid, u64 born)
+{
+	return is_cpu_wide() || hashmap__find(last_seen, tid, NULL) ||
+	       (running->core.attr.inherit && born >= own_birth);
+}
+
 /* @task is a directory /proc/PID/task/TID. */
 static void note_waiter(const char *task, u64 from, u64 to)
 {
 	struct waiter waiter = { .from = from, .to = to };
-	char *text = read_file(task, "stat"), *at = text ? strrchr(text, ')') : NULL;
-	char state = at && at[1] ? at[2] : 'X';
 	struct stat owner;
-
-	/* The CPU is the 39th field, and the state the third. */
-	for (int field = 2; at && field < 39; field++)
-		at = strchr(at + 1, ' ');
-	waiter.cpu = at ? atoi(at) : -1;
-	free(text);
+	char *text, *at;
+	u64 born;
+	char state = read_stat(task, &born, &waiter.cpu);
 
 	if (state == 'X' || state == 'Z' ||
 	    sscanf(task, "/proc/%d/task/%d", &waiter.pid, &waiter.tid) != 2 ||
+	    !may_be_recorded(waiter.tid, born) ||
 	    (!perf_cpu_map__has_any_cpu(running->core.cpus) &&
 	     !perf_cpu_map__has(running->core.cpus, (struct perf_cpu){ waiter.cpu })) ||
 	    (running->cgrp && !is_in_cgroup(task, running->cgrp->name)) ||
@@ -253,6 +281,7 @@ static void note_waiter(const char *task, u64 from, u64 to)
 void wall__start(struct evlist *evlist, bool enabled, uid_t uid)
 {
 	struct evsel *evsel = evlist__wall_running(evlist);
+	int cpu;
 
 	if (!evsel)
 		return;
@@ -264,6 +293,7 @@ void wall__start(struct evlist *evlist, bool enabled, uid_t uid)
 	mutex_init(&lock);
 	running = evsel;
 	only_uid = uid;
+	read_stat("/proc/self", &own_birth, &cpu);
 	for (int i = 0; i < perf_thread_map__nr(evsel->core.threads); i++)
 		see(perf_thread_map__pid(evsel->core.threads, i), 0);
 	if (enabled)
@@ -335,7 +365,6 @@ int wall__write_unfinished(int (*write)(void *arg, void *sample, size_t size), v
 {
 	const struct perf_event_attr *attr;
 	u64 period, now;
-	bool is_cpu_wide;
 	int err = 0;
 
 	if (!nr_waiters)
@@ -343,17 +372,16 @@ int wall__write_unfinished(int (*write)(void *arg, void *sample, size_t size), v
 
 	attr = &running->core.attr;
 	period = attr->freq ? NSEC_PER_SEC / attr->sample_freq : attr->sample_period;
-	is_cpu_wide = perf_thread_map__pid(running->core.threads, 0) < 0;
 	now = sample_time();
 
 	for (struct waiter *waiter = waiters; waiter < waiters + nr_waiters && !err; waiter++) {
 		u64 from = max(waiter->from, oldest), *last;
 
 		if (hashmap__find(last_seen, (long)waiter->tid, &last) &&
-		    (is_cpu_wide || attr->inherit ||
+		    (is_cpu_wide() || attr->inherit ||
 		     thread_map__has(running->core.threads, waiter->tid)))
 			from = max(from, *last);
-		else if (!is_cpu_wide)
+		else if (!is_cpu_wide())
 			continue;
 
 		if (from + period * (waiter->kind == PERF_WAIT_RUNNABLE ? STALLED_PERIODS : 1) <=
