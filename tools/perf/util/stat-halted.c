@@ -2,6 +2,9 @@
 /*
  * Reference cycles stop when a CPU is idle, but not only then and not everywhere. Compare
  * them with /proc/stat, which is coarse but knows about idle and stolen time.
+ *
+ * perf stat record keeps each reading at the end of its PERF_RECORD_STAT_ROUND, where
+ * other readers do not look.
  */
 #include "stat-halted.h"
 
@@ -12,6 +15,7 @@
 #include <string.h>
 #include <unistd.h>
 #include <api/fs/fs.h>
+#include <linux/string.h>
 #include <linux/time64.h>
 #include <linux/zalloc.h>
 #include <perf/cpumap.h>
@@ -19,7 +23,9 @@
 #include "cgroup.h"
 #include "cpumap.h"
 #include "debug.h"
+#include "event.h"
 #include "evsel.h"
+#include "memswap.h"
 #include "stat.h"
 #include "time-utils.h"
 
@@ -34,25 +40,35 @@
 #endif
 
 struct cpu_times {
-	double idle, stolen;
+	s64 idle, stolen;
 };
 
-/* For each CPU: the totals, and what the last update has added. */
-static struct cpu_times *totals, *added;
+/* What an update has found, as it is in files. Times are in nanoseconds. */
+struct reading {
+	s64 halt_is_idle;
+	/* The unit of /proc/stat */
+	s64 tick;
+	/* Since the update before, and how late that one and this one were. */
+	s64 length, late_start, late_end;
+	/* What each CPU has added. */
+	struct cpu_times added[];
+};
+
+static struct reading *last;
+static size_t last_size;
+static struct cpu_times *totals;
 static u64 updated;
-/* Of the last update: its length, and how late it was at its start and at its end. */
-static double length, late_start, late_end;
 static bool counter_disagrees;
 
-static double tick(void)
+static bool has_cpu(int cpu)
 {
-	return (double)NSEC_PER_SEC / sysconf(_SC_CLK_TCK);
+	return cpu >= 0 && (size_t)cpu < (last_size - sizeof(*last)) / sizeof(*last->added);
 }
 
 void halted__update(s64 ago)
 {
 	char line[256], path[PATH_MAX];
-	double idle, iowait, stolen;
+	long long idle, iowait, stolen;
 	u64 now = rdclock();
 	FILE *file;
 	int cpu;
@@ -63,43 +79,76 @@ void halted__update(s64 ago)
 	snprintf(path, sizeof(path), "%s/stat", procfs__mountpoint());
 	file = fopen(path, "r");
 	while (file && fgets(line, sizeof(line), file) && !strncmp(line, "cpu", 3)) {
-		if (line[3] == ' ' || sscanf(line, "cpu%d %*f %*f %*f %lf %lf %*f %*f %lf",
-					     &cpu, &idle, &iowait, &stolen) != 4 ||
-		    cpu < 0 || cpu >= cpu__max_cpu().cpu)
+		if (line[3] == ' ' || sscanf(line, "cpu%d %*s %*s %*s %lld %lld %*s %*s %lld",
+					     &cpu, &idle, &iowait, &stolen) != 4 || !has_cpu(cpu))
 			continue;
 
-		added[cpu].idle = (idle + iowait) * tick() - totals[cpu].idle;
-		added[cpu].stolen = stolen * tick() - totals[cpu].stolen;
-		totals[cpu].idle += added[cpu].idle;
-		totals[cpu].stolen += added[cpu].stolen;
+		last->added[cpu].idle = (idle + iowait) * last->tick - totals[cpu].idle;
+		last->added[cpu].stolen = stolen * last->tick - totals[cpu].stolen;
+		totals[cpu].idle += last->added[cpu].idle;
+		totals[cpu].stolen += last->added[cpu].stolen;
 	}
 	if (file)
 		fclose(file);
 
-	length = now - updated;
+	last->length = now - updated;
 	updated = now;
-	late_start = late_end;
-	late_end = ago + (s64)(rdclock() - now);
+	last->late_start = last->late_end;
+	last->late_end = ago + (s64)(rdclock() - now);
 }
 
 void halted__start(void)
 {
 	halted__exit();
-	totals = calloc(2 * cpu__max_cpu().cpu, sizeof(*totals));
-	added = totals ? totals + cpu__max_cpu().cpu : NULL;
+	last_size = sizeof(*last) + cpu__max_cpu().cpu * sizeof(*last->added);
+	last = zalloc(last_size);
+	totals = calloc(cpu__max_cpu().cpu, sizeof(*totals));
+	if (!last || !totals) {
+		halted__exit();
+		return;
+	}
+
+	last->halt_is_idle = HALT_IS_IDLE;
+	last->tick = NSEC_PER_SEC / sysconf(_SC_CLK_TCK);
 	halted__update(0);
-	late_end = 0;
+	last->late_end = 0;
 }
 
 void halted__exit(void)
 {
+	zfree(&last);
 	zfree(&totals);
+}
+
+union perf_event *halted__save(const union perf_event *round)
+{
+	size_t size = sizeof(round->stat_round) + last_size;
+	union perf_event *event = last && size <= USHRT_MAX ? malloc(size) : NULL;
+
+	if (event) {
+		memcpy(event, round, sizeof(round->stat_round));
+		memcpy(&event->stat_round + 1, last, last_size);
+		event->header.size = size;
+	}
+	return event;
+}
+
+void halted__load(const union perf_event *round, bool swap)
+{
+	halted__exit();
+	if (round->header.size < sizeof(round->stat_round) + sizeof(*last))
+		return;
+
+	last_size = (round->header.size - sizeof(round->stat_round)) / sizeof(u64) * sizeof(u64);
+	last = memdup(&round->stat_round + 1, last_size);
+	if (last && swap)
+		mem_bswap_64(last, last_size);
 }
 
 /* Both tests give the counter the benefit of every doubt. */
 static void compare(const struct halted_tally *t, int nr_cpus)
 {
-	double margin = DISAGREEMENT * t->enabled + 2 * nr_cpus * tick();
+	double margin = DISAGREEMENT * t->enabled + 2.0 * nr_cpus * last->tick;
 
 	if (t->halted > t->idle_or_stolen + t->missed + margin)
 		pr_warning("No busy and idle figures: a core stops counting while it is not idle, as in WFE.\n");
@@ -122,29 +171,35 @@ static double unknown(const char *why)
 
 /* What to add to @busy, the counter's share of a line's time, or NAN if that is not known. */
 double halted__correction(struct perf_stat_config *config, struct evsel *evsel, int aggr_idx,
-			  struct halted_tally *tally, double busy)
+			  const struct perf_cpu_map *asked, struct halted_tally *tally, double busy)
 {
 	double enabled = evsel->stats->aggr[aggr_idx].counts.ena;
 	struct cpu_times sum = {};
 	int nr_cpus = 0;
 
-	if (!totals || !config->aggr_get_id || isnan(busy))
+	if (!config->aggr_get_id || isnan(busy))
 		return 0;
+	if (!last)
+		return unknown("no idle and stolen times were recorded beside the counts");
 
 	for (int idx = 0; idx < (int)perf_cpu_map__nr(evsel->core.cpus); idx++) {
 		struct perf_cpu cpu = perf_cpu_map__cpu(evsel->core.cpus, idx);
-		struct aggr_cpu_id id = config->aggr_get_id(config, cpu);
+		struct aggr_cpu_id id;
 
+		if (!has_cpu(cpu.cpu) || !perf_cpu_map__has(asked, cpu))
+			continue;
+
+		id = config->aggr_get_id(config, cpu);
 		if (aggr_cpu_id__equal(&id, &config->aggr_map->map[aggr_idx])) {
-			sum.idle += added[cpu.cpu].idle;
-			sum.stolen += added[cpu.cpu].stolen;
+			sum.idle += last->added[cpu.cpu].idle;
+			sum.stolen += last->added[cpu.cpu].stolen;
 			nr_cpus++;
 		}
 	}
 
 	/* Only the root has the idle task. Another's enabled time may be too long to go by. */
 	if (evsel->cgrp && evsel->cgrp->name[strspn(evsel->cgrp->name, "./")]) {
-		if (busy < 1 - DISAGREEMENT && (sum.stolen || !HALT_IS_IDLE))
+		if (busy < 1 - DISAGREEMENT && (sum.stolen || !last->halt_is_idle))
 			return unknown("the counter may have stopped while a cgroup was running");
 		return 0;
 	}
@@ -152,15 +207,15 @@ double halted__correction(struct perf_stat_config *config, struct evsel *evsel, 
 	if (tally->enabled >= (double)nr_cpus * NSEC_PER_SEC)
 		*tally = (struct halted_tally){};
 	if (!tally->enabled)
-		tally->missed = nr_cpus * late_start;
+		tally->missed = (double)nr_cpus * last->late_start;
 	tally->enabled += enabled;
 	tally->halted += enabled * (1 - busy);
 	tally->idle_or_stolen += sum.idle + sum.stolen;
 	tally->idle += sum.idle;
-	tally->outside += nr_cpus * length - enabled;
+	tally->outside += (double)nr_cpus * last->length - enabled;
 
 	/* A percore line has the counts of other CPUs too. */
-	if (!HALT_IS_IDLE && !counter_disagrees && !evsel->percore)
+	if (!last->halt_is_idle && !counter_disagrees && !evsel->percore)
 		compare(tally, nr_cpus);
 	if (counter_disagrees)
 		return NAN;
@@ -169,9 +224,9 @@ double halted__correction(struct perf_stat_config *config, struct evsel *evsel, 
 		return 0;
 	if (evsel->percore)
 		return unknown("the host stole time, which percore cannot add up");
-	if (tick() > PRECISION * length)
+	if (last->tick > PRECISION * last->length)
 		return unknown("the host stole time, which is known only over half a second");
 	/* The counter also stops while the host works for its guest, which is not stolen time. */
-	return fmax(fmin(sum.stolen / (nr_cpus * length), 1 - busy),
-		    1 - busy - (sum.idle + nr_cpus * late_start) / enabled);
+	return fmax(fmin(sum.stolen / ((double)nr_cpus * last->length), 1 - busy),
+		    1 - busy - (sum.idle + (double)nr_cpus * last->late_start) / enabled);
 }

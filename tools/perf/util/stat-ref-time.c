@@ -85,6 +85,12 @@ static bool counts_tasks(const struct evsel *evsel)
 	return perf_cpu_map__has_any_cpu(evsel->core.cpus);
 }
 
+/* In a file, an event has all CPUs of its PMU, also those that -C left out. */
+static const struct perf_cpu_map *asked_cpus(const struct evsel *evsel)
+{
+	return evlist__core(evsel->evlist)->user_requested_cpus;
+}
+
 static struct line *find_lines(const struct evsel *evsel)
 {
 	struct event_lines *event;
@@ -165,10 +171,8 @@ static double task_time(struct perf_stat_config *config, struct evsel *evsel, in
 static double enabled_share(struct perf_stat_config *config, struct evsel *evsel, int aggr_idx,
 			    struct line *line, double elapsed)
 {
-	const struct perf_cpu_map *asked = evlist__core(evsel->evlist)->user_requested_cpus;
 	const struct perf_stat_aggr *aggr = &evsel->stats->aggr[aggr_idx];
-	/* In a file, an event has all CPUs of its PMU, also those that -C left out. */
-	int nr_cpus = min_t(int, aggr->nr, perf_cpu_map__nr(asked));
+	int nr_cpus = min_t(int, aggr->nr, perf_cpu_map__nr(asked_cpus(evsel)));
 	double of_cpus = aggr->counts.ena / (elapsed * nr_cpus);
 
 	/* A file does not say whether an event was of a cgroup, or was paused. */
@@ -203,7 +207,8 @@ static double busy_share(struct perf_stat_config *config, struct evsel *evsel, i
 	if (counts_tasks(evsel))
 		return 1;
 
-	line->correction = halted__correction(config, evsel, aggr_idx, &line->tally, share);
+	line->correction = halted__correction(config, evsel, aggr_idx, asked_cpus(evsel),
+					      &line->tally, share);
 	return share + line->correction;
 }
 

@@ -8,9 +8,12 @@
 no_figure() {
 	reason=$1
 	shift
-	perf stat -a -e ref-time "$@" 2>&1 | tee said
-	grep "No busy and idle figures.*$reason" said
-	[ "$(grep -c '%  busy' said)" = 0 ]
+	perf stat record -o stat.data -a -e ref-time "$@" 2>&1 | tee said
+	perf stat report -i stat.data 2>&1 | tee reported
+	for file in said reported; do
+		grep "No busy and idle figures.*$reason" $file
+		[ "$(grep -c '%  busy' $file)" = 0 ]
+	done
 	lacks json-busy-metrics || [ "$(perf stat -a -M busy "$@" 2>&1 | grep -c '[0-9] %  busy')" = 0 ]
 }
 
