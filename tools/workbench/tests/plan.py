@@ -71,6 +71,7 @@ def on_host(seed: int) -> dict[str, Callable[[Target, Machine], Iterable[Case]]]
         "qemu-x86-driver": driver.check,
         "qemu-x86-registers": registers.check,
         "same-bytes": core.same_bytes,
+        "selfcheck-stock": hosts.selfcheck_on_stock,
         "simd_byte_order": simd.byte_order,
         "simd_oracle": oracle.check,
         "simd_rules": arm64_rules.check,

@@ -4,16 +4,42 @@
 # shellcheck source=/dev/null
 . /lib/tap.sh
 
+export PYTHONPATH=/checkout/tools ACCEL=kvm SMP=1 PERF=0
+
+workbench() {
+	taskset 1 python3 /nested.py "$1"
+}
+
 nested() {
-	taskset 1 python3 -B /nested.py "$1"
+	printf '#!/bin/sh\n%s\n' "$1" >script
+	PROG=script workbench exec
+}
+
+run_profiles_the_container() {
+	workbench run | tee said
+	grep -E ' 1/[0-9]+ .* render$' said
+	grep -E '^scale .* 100% packed' said
+	grep 'on this CPU, under KVM' said
+}
+
+the_shell_is_on_kvm_clock() {
+	python3 -c 'import os, pty, sys
+def relay(terminal):
+    text = os.read(terminal, 4096)
+    if b"#" in text and not typed:
+        typed.append(os.write(terminal, sys.argv[1].encode() + b"; exit\n"))
+    return text
+typed = []
+sys.exit(bool(pty.spawn(sys.argv[2:], relay)))' \
+		'cat /sys/devices/system/clocksource/*/current*' taskset 1 python3 /nested.py shell >said
+	grep ^kvm-clock said
 }
 
 # An exit takes so long here that reference cycles miss a good part of a task's time.
-the_self_check_runs_on_kvm_clock() {
-	nested 'dmesg | grep kvm-clock; /selfcheck/selfcheck /share/report; true' | tee table
-	grep 'Switched to clocksource kvm-clock' table
+the_self_check_leaves_its_report() {
+	workbench selfcheck || [ $? = 1 ]
 	for feature in ids clocks 'SIMD words' tags 'kernel log'; do
-		grep -E "^$feature +right" report
+		grep -E "^$feature +right" selfcheck-report.txt
 	done
 }
 
@@ -34,10 +60,11 @@ stolen_time_is_not_idle() {
 }
 
 says_what_the_host_lacks() {
-	unshare -m sh -c 'mount -t tmpfs none /dev; python3 -B /nested.py true' 2>&1 |
+	unshare -m sh -c 'mount -t tmpfs none /dev; python3 /nested.py run' 2>&1 |
 		grep 'cannot open /dev/kvm'
-	unshare -m sh -c 'mount -t tmpfs none /sys/bus; python3 -B /nested.py true' 2>&1 |
+	unshare -m sh -c 'mount -t tmpfs none /sys/bus; python3 /nested.py run' 2>&1 |
 		grep 'this host has none'
 }
 
-run_cases stolen_time_is_not_idle the_self_check_runs_on_kvm_clock says_what_the_host_lacks
+run_cases stolen_time_is_not_idle run_profiles_the_container the_shell_is_on_kvm_clock \
+	the_self_check_leaves_its_report says_what_the_host_lacks
