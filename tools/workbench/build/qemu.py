@@ -14,7 +14,7 @@ from ..trees import tree
 
 DEVICES = {
     "x86_64": "CONFIG_Q35=y\nCONFIG_ISA_DEBUG=y\nCONFIG_VIRTIO_PCI=y\nCONFIG_VIRTIO_9P=y\n",
-    "aarch64": "CONFIG_ARM_VIRT=y\nCONFIG_VIRTIO_9P=y\n",
+    "aarch64": "CONFIG_ARM_VIRT=y\nCONFIG_AHCI_ICH9=y\nCONFIG_VIRTIO_9P=y\n",
 }
 OPTIONS = (
     "--python=/usr/bin/python3", "--cc=ccache gcc",

@@ -111,6 +111,8 @@ def _command(image: Image, machine: Machine, job: Job, work: Path) -> list[str |
         "-initrd", image.disk.initrd if image.disk else initrd,
     ]
     if image.disk:
+        # The x86 board has one of that name.
+        command += ["-device", "ich9-ahci,id=ide"] * (arch.name == "arm64")
         for port, (name, path) in enumerate({"root": image.disk.root, "job": initrd}.items()):
             command += ["-drive", f"id={name},file={_quoted(path)},format=raw,if=none,snapshot=on",
                         "-device", f"ide-hd,drive={name},serial={name},bus=ide.{port}"]

@@ -4,7 +4,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ...base.process import Failure
 from ...build import deb
 from ...options import Options
 from .. import plan, runner
@@ -14,14 +13,14 @@ HERE = Path(__file__).parent
 # Besides the kselftests, those that run the installed perf.
 WITH_PERF = ("programs", "machine", "perf-test", "perf-test-ids")
 # What the test guest's kernel lacks and has to be switched on.
-CMDLINE = "pti=on lockdown=integrity nohz_full=1"
+CMDLINE = "lockdown=integrity nohz_full=1"
+ISOLATION = {"x86_64": "pti=on", "arm64": "kpti=on"}
 
 
 def run(options: Options) -> int:
-    if options.machine.arch != "x86_64":
-        raise Failure("test-distro installs packages on the host's CPU, and so is for x86_64")
     target = deb.with_packaging(options.target)
-    machine = replace(options.machine, cmdline=f"{CMDLINE} {options.machine.cmdline}")
+    machine = replace(options.machine,
+                      cmdline=f"{ISOLATION[target.arch.name]} {CMDLINE} {options.machine.cmdline}")
     planned = [test for test in plan.load() if test.is_selftest or test.name in WITH_PERF]
     tests = [
         *(replace(test, packages=[], needs=[n for n in test.needs if n not in system.INSTALLED])

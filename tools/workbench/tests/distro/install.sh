@@ -1,10 +1,10 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Runs in a new Debian system, and installs the packages in /root over Debian's.
+# Usage: install.sh CHANNEL. In a new Debian system, installs the packages in /root over Debian's.
 set -e
 
 # The workbench's job is a cpio archive on the second disk.
-cat >/etc/systemd/system/job.service <<'EOF'
+cat >/etc/systemd/system/job.service <<EOF
 [Unit]
 After=dev-sda.device dev-sdb.device
 Wants=dev-sda.device dev-sdb.device
@@ -12,7 +12,7 @@ FailureAction=reboot-immediate
 
 [Service]
 ExecStartPre=cpio -idu -F /dev/disk/by-id/ata-QEMU_HARDDISK_job
-ExecStart=/init /dev/ttyS1
+ExecStart=/init $1
 StandardError=kmsg
 TasksMax=infinity
 

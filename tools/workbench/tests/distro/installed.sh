@@ -13,16 +13,18 @@ our_packages_have_replaced_debians() {
 }
 
 the_kernel_is_a_distributions() {
-	grep -w pti /proc/cpuinfo
+	grep -w pti /proc/cpuinfo || dmesg | grep 'detected: Kernel page table isolation'
 	grep -F '[integrity]' /sys/kernel/security/lockdown
 	grep -x 1 /sys/devices/system/cpu/nohz_full
 	test -s /sys/kernel/btf/vmlinux
 }
 
-# The models have no uncore, so the drivers get as far as ENODEV.
+# The models have no uncore, so those drivers get no further than ENODEV.
 modules_find_their_symbols() {
+	modules='arm_spe_pmu arm_dsu_pmu arm_smmuv3_pmu'
+	[ "$(uname -m)" != x86_64 ] || modules='intel-uncore intel-cstate rapl kvm-intel kvm-amd'
 	modprobe kvm
-	for module in intel-uncore intel-cstate rapl kvm-intel kvm-amd; do
+	for module in $modules; do
 		modprobe "$module" 2>error || grep 'No such device\|not supported' error
 	done
 }
