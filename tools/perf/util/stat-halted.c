@@ -173,7 +173,7 @@ static double unknown(const char *why)
 double halted__correction(struct perf_stat_config *config, struct evsel *evsel, int aggr_idx,
 			  const struct perf_cpu_map *asked, struct halted_tally *tally, double busy)
 {
-	double enabled = evsel->stats->aggr[aggr_idx].counts.ena;
+	double enabled = evsel->stats->aggr[aggr_idx].counts.ena, idle;
 	struct cpu_times sum = {};
 	int nr_cpus = 0;
 
@@ -226,7 +226,11 @@ double halted__correction(struct perf_stat_config *config, struct evsel *evsel, 
 		return unknown("the host stole time, which percore cannot add up");
 	if (last->tick > PRECISION * last->length)
 		return unknown("the host stole time, which is known only over half a second");
+
 	/* The counter also stops while the host works for its guest, which is not stolen time. */
-	return fmax(fmin(sum.stolen / ((double)nr_cpus * last->length), 1 - busy),
-		    1 - busy - (sum.idle + (double)nr_cpus * last->late_start) / enabled);
+	idle = fmin(fmax(0, 1 - busy - sum.stolen / ((double)nr_cpus * last->length)),
+		    (sum.idle + (double)nr_cpus * last->late_start) / enabled);
+	if (idle > fmax(0, sum.idle - (double)nr_cpus * last->late_end) / enabled + DISAGREEMENT)
+		return unknown("the host stole time, and the readings were too far apart");
+	return 1 - busy - idle;
 }

@@ -50,13 +50,14 @@ stolen_time_is_not_idle() {
 	nested 'perf stat -a -e ref-time true 2>/dev/null
 		while :; do :; done &
 		echo ready
-		perf stat record -o stat.data -a -e ref-time -x, sleep 0.6 2>&1
+		perf stat -x, record -o stat.data -a -e ref-time sleep 0.6 2>&1
 		perf stat -x, report -i stat.data 2>&1
 		perf stat -a -e ref-time -I 50 --interval-count 6 2>&1' |
 		tee counts | { grep -m 1 ready >/tmp/ready && cat; }
 	kill $!
 	awk -F, '$7 ~ /busy/ { right += $1 * 1e6 < 0.7 * $4 && $6 > 95 } END { exit right != 2 }' counts
 	grep 'host stole time' counts
+	awk '/%  idle/ && $1 !~ /,/ && $(NF - 2) > 5 { exit 1 }' counts
 }
 
 says_what_the_host_lacks() {
