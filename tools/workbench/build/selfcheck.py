@@ -5,7 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
-from ..base.process import Failure, locked, output
+from ..base.process import Failure, digest, outdated, output
 from ..base.target import ROOT, VERSION, Target
 from . import programs
 
@@ -20,13 +20,14 @@ def folder(target: Target) -> Path:
              for name in re.findall(r'"(\w+_test)[" ]', RUNNER.read_text())}
     tests = programs.selftests(target, [path.stem for path in programs.for_arch(target, [*named])])
     top = target.patched().dir / "selfcheck" / f"perf-selfcheck-{VERSION}-{target.arch.name}"
-    with locked(top):
-        shutil.rmtree(top, ignore_errors=True)
-        (top / "tests").mkdir(parents=True)
-        shutil.copy(ROOT / "LICENSE", top)
-        for program, to in ((programs.build(target, RUNNER), top),
-                            *((test, top / "tests") for test in tests)):
-            output([f"{target.arch.cross}strip", "-o", to / program.name, program])
+    runner = programs.build(target, RUNNER)
+    with outdated(top.with_name(f"{top.name}.done"), digest(runner, *tests)) as due:
+        if due:
+            shutil.rmtree(top, ignore_errors=True)
+            (top / "tests").mkdir(parents=True)
+            shutil.copy(ROOT / "LICENSE", top)
+            for program, to in ((runner, top), *((test, top / "tests") for test in tests)):
+                output([f"{target.arch.cross}strip", "-o", to / program.name, program])
     return top
 
 
