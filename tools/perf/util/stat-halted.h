@@ -28,6 +28,7 @@ union perf_event *halted__save(const union perf_event *round);
 void halted__load(const union perf_event *round, bool swap);
 
 double halted__correction(struct perf_stat_config *config, struct evsel *evsel, int aggr_idx,
-			  const struct perf_cpu_map *asked, struct halted_tally *tally, double busy);
+			  const struct perf_cpu_map *asked, struct halted_tally *tally,
+			  double busy);
 
 #endif /* __PERF_STAT_HALTED_H */
