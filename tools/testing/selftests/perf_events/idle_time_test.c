@@ -2,7 +2,8 @@
 /*
  * Idle time from reference cycles, under a load that is busy for 300 us in
  * every 1000. Such a load is in step with the tick, so that the tick's samples
- * see it either always or never. Needs a CPU that has nothing else to do.
+ * see it either always or never. Without CONFIG_SCHEDSTATS, it needs a CPU that
+ * has nothing else to do.
  */
 #define _GNU_SOURCE
 
@@ -17,7 +18,7 @@
 
 FIXTURE(idle) {
 	long long hz;
-	int fd;
+	int fd, cpu;
 };
 
 FIXTURE_VARIANT(idle) {
@@ -45,6 +46,7 @@ FIXTURE_SETUP(idle)
 	if (!pin_to_core_pmu(&pmu) || ref_counter(&pmu) == REF_NONE)
 		SKIP(return, "no reference cycle counter");
 
+	self->cpu = pmu.cpu;
 	self->hz = ref_hz(&pmu);
 	ASSERT_LT(0, self->hz);
 	attr = core_pmu_event(&pmu, PERF_COUNT_HW_REF_CPU_CYCLES);
@@ -66,17 +68,37 @@ FIXTURE_TEARDOWN(idle)
 	close(self->fd);
 }
 
+/* For how long other tasks have run on @cpu, give or take a constant. Call it after a sleep. */
+static __s64 others_ns(int cpu)
+{
+	__u64 own = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	FILE *file = fopen("/proc/schedstat", "r");
+	unsigned long long all = own;
+	char line[1024];
+	int found = -1;
+
+	while (file && found != cpu && fgets(line, sizeof(line), file)) {
+		if (sscanf(line, "cpu%d %*u %*u %*u %*u %*u %*u %llu", &found, &all) != 2)
+			found = -1;
+	}
+	if (file)
+		fclose(file);
+	return all - own;
+}
+
 TEST_F(idle, within_one_point)
 {
 	__u64 start = bursts_begin(variant->phase_us * NS_PER_US);
+	__s64 others_before = others_ns(self->cpu);
 	struct ref_reading before = ref_read(self->fd);
 	__u64 late = bursts_run(start, BURST_NS, PERIOD_NS, PERIODS);
 	double idle = ref_idle_since(self->fd, self->hz, before);
+	double others = 100.0 * (others_ns(self->cpu) - others_before) / (PERIODS * PERIOD_NS);
 	/* A CPU that is slow to leave a deep idle state really is idle for longer. */
 	double waking = 100.0 * late / (PERIODS * PERIOD_NS);
 
-	TH_LOG("%.2f%% idle; waking took %.2f%%", idle, waking);
-	EXPECT_TRUE(idle >= IDLE_PERCENT - TOLERANCE);
+	TH_LOG("%.2f%% idle; waking took %.2f%%, other tasks %.2f%%", idle, waking, others);
+	EXPECT_TRUE(idle >= IDLE_PERCENT - others - TOLERANCE);
 	EXPECT_TRUE(idle <= IDLE_PERCENT + (waking > TOLERANCE ? waking : TOLERANCE));
 }
 
