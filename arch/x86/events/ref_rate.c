@@ -5,11 +5,12 @@
  * factor that the guest is not told and that changes when it migrates.
  */
 #include <linux/cleanup.h>
-#include <linux/delay.h>
 #include <linux/jiffies.h>
 #include <linux/math64.h>
 #include <linux/mutex.h>
 #include <linux/perf_event.h>
+#include <linux/preempt.h>
+#include <linux/sched.h>
 #include <linux/units.h>
 
 #include <asm/tsc.h>
@@ -24,27 +25,47 @@
 #define PRECISION	(UNSCALED / 400)
 
 #define ROUNDS		16
-#define ROUND_USECS	1000
+/* An interrupt takes less than this part of a round, and another task of the host more. */
+#define MAX_GAP_SHARE	50
 #define LIFETIME	(10 * HZ)
 
-/* The counter stands still if the task or the vCPU does, which lowers both bounds. */
-static void bound_ratio(struct perf_event *event, u64 *low, u64 *high)
+/* Spin for a round: a millisecond, or until another task is due. Returns the TSC's ticks. */
+static u64 spin(u64 *longest_gap)
 {
-	u64 outer, inner, count, enabled, running;
+	u64 start = rdtsc_ordered(), now = start, before;
 
+	*longest_gap = 0;
+	do {
+		before = now;
+		now = rdtsc_ordered();
+		*longest_gap = max(*longest_gap, now - before);
+	} while (now - start < tsc_khz && !need_resched());
+
+	return now - start;
+}
+
+/*
+ * The counter stands still while the task or the vCPU does. A scheduler's slices can be
+ * shorter than a round and all alike, so such rounds would agree on a ratio that is too low.
+ */
+static bool bound_ratio(struct perf_event *event, u64 *low, u64 *high)
+{
+	u64 outer, inner, gap, start, end, enabled, running;
+
+	guard(preempt)();
 	outer = rdtsc_ordered();
-	count = perf_event_read_value(event, &enabled, &running);
-	inner = rdtsc_ordered();
-	udelay(ROUND_USECS);
-	inner = rdtsc_ordered() - inner;
-	count = perf_event_read_value(event, &enabled, &running) - count;
+	if (perf_event_read_local(event, &start, NULL, NULL))
+		return false;
+	inner = spin(&gap);
+	if (perf_event_read_local(event, &end, &enabled, &running))
+		return false;
 	outer = rdtsc_ordered() - outer;
 
-	/* It is no use if it has had to take turns with others. */
-	if (running != enabled)
-		count = 0;
-	*low = div64_u64(count * UNSCALED, outer ?: 1);
-	*high = div64_u64(count * UNSCALED, inner ?: 1);
+	*low = div64_u64((end - start) * UNSCALED, outer ?: 1);
+	*high = div64_u64((end - start) * UNSCALED, inner ?: 1);
+
+	/* It is no use either if it has had to take turns with others. */
+	return gap * MAX_GAP_SHARE < inner && running == enabled;
 }
 
 /* Returns 0 unless the two least disturbed rounds agree. */
@@ -53,8 +74,8 @@ static u64 measure_ratio(struct perf_event *event)
 	u64 best = 0, second = 0, low, high;
 
 	for (int i = 0; i < ROUNDS; i++) {
-		bound_ratio(event, &low, &high);
-		if (high - low > 2 * PRECISION)
+		cond_resched();
+		if (!bound_ratio(event, &low, &high) || high - low > 2 * PRECISION)
 			continue;
 		if (low <= UNSCALED + LEAST_SCALING && high >= UNSCALED - LEAST_SCALING)
 			return UNSCALED;
