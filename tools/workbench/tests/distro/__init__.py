@@ -15,13 +15,16 @@ WITH_PERF = ("programs", "machine", "perf-test", "perf-test-ids")
 # What the test guest's kernel lacks and has to be switched on.
 CMDLINE = "lockdown=integrity nohz_full=1"
 ISOLATION = {"x86_64": "pti=on", "arm64": "kpti=on"}
+# Debian's arm64 config has no pseudo-NMIs.
+LEFT_OUT = {"x86_64": (), "arm64": ("nmi_test",)}
 
 
 def run(options: Options) -> int:
     target = deb.with_packaging(options.target)
     machine = replace(options.machine,
                       cmdline=f"{ISOLATION[target.arch.name]} {CMDLINE} {options.machine.cmdline}")
-    planned = [test for test in plan.load() if test.is_selftest or test.name in WITH_PERF]
+    planned = [test for test in plan.load() if (test.is_selftest or test.name in WITH_PERF)
+               and test.name not in LEFT_OUT[target.arch.name]]
     tests = [
         *(replace(test, packages=[], needs=[n for n in test.needs if n not in system.INSTALLED])
           for test in planned if test.applies_to(target) and test.runs_on(machine.name, True)),

@@ -12,6 +12,7 @@ FailureAction=reboot-immediate
 
 [Service]
 ExecStartPre=cpio -idu -F /dev/disk/by-id/ata-QEMU_HARDDISK_job
+ExecStartPre=udevadm settle
 ExecStart=/init $1
 StandardError=kmsg
 TasksMax=infinity
