@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from ..base import packages
+from ..base import debian, packages
 from ..base.process import Failure, locked
 from ..base.target import VERSION, Target, kernel_version
 from ..trees import tree
@@ -54,6 +54,12 @@ def build(target: Target, prepare: Callable[[], None], into: Path, *profiles: st
     if "KDEB_PERF_FLAGS" not in os.environ:
         defaults["KDEB_PERF_FLAGS"] = shlex.join([*perf.full_options(target), *perf.MAN_PAGES])
         defaults["KDEB_PERF_LIBDIR"] = str(perf.library_dir(target))
+    if target.arch.cross:
+        # The headers package has sign-file, for the other architecture. The host's own
+        # programs find their OpenSSL's header first, and pass over this library.
+        root = debian.for_guests(target.arch.debian).root("libssl-dev")
+        defaults["HOSTCFLAGS"] = f"-idirafter {root}/usr/include/{target.arch.triplet}"
+        defaults["HOSTLDFLAGS"] = f"-L{root}/usr/lib/{target.arch.triplet}"
     env = {name: os.environ.get(name, value) for name, value in defaults.items()}
     env["DEB_BUILD_PROFILES"] = " ".join(f"pkg.linux-upstream.{p}" for p in ("perf", *profiles))
     out = build_dir(target)

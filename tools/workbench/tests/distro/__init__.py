@@ -14,7 +14,8 @@ HERE = Path(__file__).parent
 WITH_PERF = ("programs", "machine", "perf-test", "perf-test-ids")
 # What the test guest's kernel lacks and has to be switched on.
 CMDLINE = "lockdown=integrity nohz_full=1"
-ISOLATION = {"x86_64": "pti=on", "arm64": "kpti=on"}
+# Page table isolation rules out SPE.
+ISOLATION = {"x86_64": "pti=on", "arm64": ""}
 # Debian's arm64 config has no pseudo-NMIs.
 LEFT_OUT = {"x86_64": (), "arm64": ("nmi_test",)}
 

@@ -13,7 +13,7 @@ our_packages_have_replaced_debians() {
 }
 
 the_kernel_is_a_distributions() {
-	grep -w pti /proc/cpuinfo || dmesg | grep 'detected: Kernel page table isolation'
+	[ "$(uname -m)" != x86_64 ] || grep -w pti /proc/cpuinfo
 	grep -F '[integrity]' /sys/kernel/security/lockdown
 	grep -x 1 /sys/devices/system/cpu/nohz_full
 	test -s /sys/kernel/btf/vmlinux

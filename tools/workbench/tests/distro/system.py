@@ -33,7 +33,7 @@ SIGNED = b"CONFIG_MODULE_SIG_ALL=y\n"
 COMMON = ("DEBUG_INFO_BTF=y", "NO_HZ_FULL=y", "SECURITY_LOCKDOWN_LSM=y")
 CORE = {
     "x86_64": (*COMMON, "KVM=m", "MITIGATION_PAGE_TABLE_ISOLATION=y", "PERF_EVENTS_INTEL_UNCORE=m"),
-    "arm64": (*COMMON, "KVM=y", "UNMAP_KERNEL_AT_EL0=y", "ARM_SPE_PMU=m"),
+    "arm64": (*COMMON, "KVM=y", "ARM_SPE_PMU=m"),
 }
 DEBIANS = ("binutils", "busybox", "cpio", "linux-libc-dev", "linux-perf", "man-db", "procps",
            "python3", "systemd-sysv", "udev", "zstd")
