@@ -16,7 +16,8 @@ nested() {
 }
 
 run_profiles_the_container() {
-	workbench run | tee said
+	workbench run >said
+	cat said
 	grep -E ' 1/[0-9]+ .* render$' said
 	grep -E '^scale .* 100% packed' said
 	grep 'on this CPU, under KVM' said
