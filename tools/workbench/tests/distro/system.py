@@ -26,7 +26,7 @@ MODULES = {
                "power"),
     "arm64": (*DISK, "arm_spe_pmu", "arm_dsu_pmu", "arm_smmuv3_pmu"),
 }
-# Arm's systems on a chip, whose drivers are half of the build.
+# Arm's systems on a chip, whose many built-in drivers no model uses.
 PLATFORMS = rb"(?s)# Platform selection\n.*# end of Platform selection\n"
 # Debian signs its modules in a later step. Lockdown loads no others.
 SIGNED = b"CONFIG_MODULE_SIG_ALL=y\n"
